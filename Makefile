@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+
+# Settings reach the scripts through the environment, as the user typed them.
+settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR
+$(foreach name,$(settings),$(eval override export $(name) := $$(value $(name))))
+
+.PHONY: help demo run test test-full
+
+help:
+	@sed -n 's/^## \?//p' Makefile
+
+## Try and test, in emulated guests. Each does its own set-up.
+##   make demo [BOARD=b]       boot, and show perf list and perf stat -a
+##   make run BOARD=b          a root shell with the drivers loaded
+##       [SCRIPT=file]         or run that sh script; fails if it does or the kernel warns
+##       [KERNEL=plain|debug|rt|stock|6.12] [DRIVER=ours|upstream|none]
+##   make test [BOARD=b]       lint and test; ONLY=regex picks lines of the test plans
+##   make test-full [BOARD=b]  the same over every kernel and model choice, with stress tests
+## Boards: pi2 pi3 pi4 pi5-c0 pi5-d0 i6500 eyeq6h-io eyeq6h kunpeng920 kunpeng-v2 kunpeng-v3
+demo run test test-full:
+	@tools/emulation/launch $@

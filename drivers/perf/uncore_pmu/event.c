@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The callbacks of struct pmu. */
+
+#include <linux/slab.h>
+
+#include "internal.h"
+
+/* The transaction that perf has open on this CPU */
+struct uncore_txn {
+	bool is_read;
+	struct perf_event *group_read;
+	int err;
+};
+
+static DEFINE_PER_CPU(struct uncore_txn, uncore_txn);
+
+static int claim_member(struct uncore_claim *scratch, struct perf_event *event,
+			struct perf_event *member)
+{
+	const struct uncore_request *request;
+
+	if (member->pmu != event->pmu)
+		return is_software_event(member) ? 0 : -EINVAL;
+
+	/* The group's other banks were checked when their members joined. */
+	request = &to_uncore_event(member)->request;
+	if (request->bank != to_uncore_event(event)->request.bank)
+		return 0;
+	return uncore_claim(scratch, request) < 0 ? -EINVAL : 0;
+}
+
+static int validate_group(struct perf_event *event)
+{
+	struct uncore_bank *bank = to_uncore_event(event)->request.bank;
+	struct perf_event *leader = event->group_leader, *sibling;
+	struct uncore_claim *scratch __free(kfree) = NULL;
+
+	/* A new leader has no context yet, so its sibling list must not be walked. */
+	if (leader == event)
+		return 0;
+
+	scratch = kcalloc(bank->nr_slots, sizeof(*scratch), GFP_KERNEL);
+	if (!scratch)
+		return -ENOMEM;
+
+	for_each_sibling_event(sibling, leader)
+		if (claim_member(scratch, event, sibling))
+			return -EINVAL;
+	return claim_member(scratch, event, leader) ?: claim_member(scratch, event, event);
+}
+
+static void uncore_destroy(struct perf_event *event)
+{
+	struct uncore_event *ours = to_uncore_event(event);
+
+	/* A sleeping bank may still owe it a credit. */
+	scoped_guard(irqsave) {
+		guard(uncore)(ours->request.bank->pmu);
+		list_del(&ours->node);
+	}
+	kfree(ours);
+}
+
+static int uncore_event_init(struct perf_event *event)
+{
+	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
+	struct uncore_event *ours __free(kfree) = NULL;
+	int owner = READ_ONCE(pmu->cpu);
+	int err;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (is_sampling_event(event) || has_branch_stack(event) ||
+	    (event->attach_state & PERF_ATTACH_TASK))
+		return -EOPNOTSUPP;
+	if (event->cpu < 0 || (pmu->owner_only && event->cpu != owner))
+		return -EINVAL;
+	for (int word = 0; word < UNCORE_CONFIG_WORDS; word++)
+		if (uncore_config(&event->attr, word) & ~pmu->known_bits[word])
+			return -EINVAL;
+
+	ours = kzalloc(sizeof(*ours), GFP_KERNEL);
+	if (!ours)
+		return -ENOMEM;
+	ours->planned = -1;
+	ours->counter = -1;
+	ours->count = &event->count;
+	INIT_LIST_HEAD(&ours->node);
+
+	err = pmu->decode(pmu, &event->attr, &ours->request);
+	if (err)
+		return err;
+
+	/* perf would scale a multiplexed peak or level as if it were a sum. */
+	if (uncore_type(&ours->request)->kind != UNCORE_SUM) {
+		if (event->group_leader == event)
+			event->attr.pinned = 1;
+		else if (!event->group_leader->attr.pinned)
+			return -EINVAL;
+	}
+
+	event->pmu_private = ours;
+	err = validate_group(event);
+	if (err)
+		return err;
+
+	event->cpu = owner;
+	event->pmu_private = no_free_ptr(ours);
+	event->destroy = uncore_destroy;
+	return 0;
+}
+
+static int uncore_add(struct perf_event *event, int flags)
+{
+	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
+
+	/* An open that raced with CPU hotplug has missed the move. */
+	if (event->cpu != READ_ONCE(pmu->cpu))
+		return -ENODEV;
+
+	guard(uncore)(pmu);
+	WRITE_ONCE(pmu->editing, true);
+	return uncore_want(to_uncore_event(event));
+}
+
+static void uncore_del(struct perf_event *event, int flags)
+{
+	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
+
+	guard(uncore)(pmu);
+	WRITE_ONCE(pmu->editing, true);
+	uncore_unwant(to_uncore_event(event));
+}
+
+/* Called only to throttle a sampling group. Time runs on then, so the count must too. */
+static void uncore_keep_counting(struct perf_event *event, int flags)
+{
+}
+
+/* The hardware is left alone until the whole change is known. */
+static void uncore_pmu_disable(struct pmu *perf_pmu)
+{
+}
+
+static void uncore_pmu_enable(struct pmu *perf_pmu)
+{
+	struct uncore_pmu *pmu = to_uncore_pmu(perf_pmu);
+	struct uncore_bank *bank;
+
+	guard(uncore)(pmu);
+	WRITE_ONCE(pmu->editing, false);
+	list_for_each_entry(bank, &pmu->banks, node) {
+		if (!bank->pending)
+			continue;
+		if (bank->defer)
+			bank->defer(bank);
+		else
+			uncore_visit(bank, 0);
+	}
+}
+
+static u64 counter_in(struct uncore_bank *bank, struct perf_event *event)
+{
+	struct uncore_event *ours = to_uncore_event(event);
+
+	if (event->pmu != &bank->pmu->pmu || ours->request.bank != bank || ours->counter < 0)
+		return 0;
+	return BIT_ULL(ours->counter);
+}
+
+static void read_group(struct uncore_pmu *pmu, struct perf_event *leader)
+{
+	struct perf_event *sibling;
+	struct uncore_bank *bank;
+
+	list_for_each_entry(bank, &pmu->banks, node) {
+		u64 counters = counter_in(bank, leader);
+
+		for_each_sibling_event(sibling, leader)
+			counters |= counter_in(bank, sibling);
+		if (counters || bank->pending)
+			uncore_visit(bank, counters);
+	}
+}
+
+static void uncore_read(struct perf_event *event)
+{
+	struct uncore_event *ours = to_uncore_event(event);
+	struct uncore_txn *txn = this_cpu_ptr(&uncore_txn);
+	struct uncore_bank *bank = ours->request.bank;
+
+	if (__this_cpu_read(uncore_busy))
+		return;
+
+	guard(uncore)(bank->pmu);
+	if (!txn->is_read) {
+		uncore_visit(bank, counter_in(bank, event));
+	} else if (txn->group_read != event->group_leader) {
+		txn->group_read = event->group_leader;
+		read_group(bank->pmu, event->group_leader);
+	}
+
+	if (ours->counter >= 0)
+		uncore_credit(ours);
+	if (ours->lost)
+		txn->err = -EIO;
+}
+
+static void uncore_start_txn(struct pmu *pmu, unsigned int flags)
+{
+	*this_cpu_ptr(&uncore_txn) = (struct uncore_txn) { .is_read = flags & PERF_PMU_TXN_READ };
+}
+
+static int uncore_commit_txn(struct pmu *pmu)
+{
+	struct uncore_txn *txn = this_cpu_ptr(&uncore_txn);
+
+	if (!txn->is_read)
+		return 0;
+	txn->is_read = false;
+	return txn->err;
+}
+
+/* Only adds are cancelled, and perf undoes those itself. */
+static void uncore_cancel_txn(struct pmu *pmu)
+{
+}
+
+void uncore_set_callbacks(struct pmu *pmu)
+{
+	pmu->task_ctx_nr = perf_invalid_context;
+	pmu->capabilities = PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT;
+	pmu->event_init = uncore_event_init;
+	pmu->add = uncore_add;
+	pmu->del = uncore_del;
+	pmu->start = uncore_keep_counting;
+	pmu->stop = uncore_keep_counting;
+	pmu->read = uncore_read;
+	pmu->pmu_disable = uncore_pmu_disable;
+	pmu->pmu_enable = uncore_pmu_enable;
+	pmu->start_txn = uncore_start_txn;
+	pmu->commit_txn = uncore_commit_txn;
+	pmu->cancel_txn = uncore_cancel_txn;
+}

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The port through which a guest drives the models, prints, and gives its verdict.
+ *
+ * It is a page of text and then two doorbells, each rung with the text's length.
+ * A command's reply replaces the text, and its doorbell reads 1 if it failed.
+ */
+#include "qemu/osdep.h"
+#include "exec/address-spaces.h"
+#include "exec/memory.h"
+#include "hw/qdev-properties.h"
+#include "qapi/error.h"
+#include "qemu/cutils.h"
+#include "hw/uncore/traffic.h"
+
+#define PORT_TEXT_SIZE		0x1000
+#define DOORBELL_COMMAND	0
+#define DOORBELL_PRINT		4
+#define DOORBELLS_SIZE		8
+
+/* Not 0 and 1, which QEMU also returns after a panic or an error of its own. */
+#define EXIT_PASSED		80
+#define EXIT_FAILED		81
+
+#define MAX_COMPLAINTS_SHOWN	20
+
+struct traffic_port {
+	DeviceState parent;
+	uint64_t address;
+	MemoryRegion text;
+	MemoryRegion doorbells;
+	bool failed;
+};
+
+struct traffic_command {
+	char **args;	/* an argument is emptied when it is taken */
+	GString *reply;
+	bool failed;
+};
+
+struct verb {
+	traffic_handler *handler;
+	void *opaque;
+};
+
+static GData *verbs;
+static uint64_t accesses[TRAFFIC_ACCESS_KINDS];
+static unsigned int complaints;
+
+void traffic_register(const char *verb, traffic_handler *handler, void *opaque)
+{
+	struct verb entry = { handler, opaque };
+
+	g_datalist_set_data(&verbs, verb, g_memdup2(&entry, sizeof(entry)));
+}
+
+void traffic_reply(struct traffic_command *cmd, const char *fmt, ...)
+{
+	va_list ap;
+
+	va_start(ap, fmt);
+	g_string_append_vprintf(cmd->reply, fmt, ap);
+	va_end(ap);
+}
+
+void traffic_fail(struct traffic_command *cmd, const char *fmt, ...)
+{
+	va_list ap;
+
+	if (cmd->failed)
+		return;
+	cmd->failed = true;
+	va_start(ap, fmt);
+	g_string_vprintf(cmd->reply, fmt, ap);
+	va_end(ap);
+}
+
+const char *traffic_word(struct traffic_command *cmd, const char *key, const char *fallback)
+{
+	for (char **arg = cmd->args; *arg; arg++) {
+		const char *rest;
+
+		if (strstart(*arg, key, &rest) && *rest == '=') {
+			**arg = '\0';
+			return rest + 1;
+		}
+	}
+	return fallback;
+}
+
+uint64_t traffic_number(struct traffic_command *cmd, const char *key, uint64_t fallback,
+			uint64_t max)
+{
+	const char *word = traffic_word(cmd, key, NULL);
+	uint64_t value;
+
+	if (!word)
+		return fallback;
+	if (!parse_uint_full(word, 0, &value) && value <= max)
+		return value;
+	traffic_fail(cmd, "%s=%s: needs a number from 0 to %" PRIu64, key, word, max);
+	return fallback;
+}
+
+int traffic_choice(struct traffic_command *cmd, const char *key, int fallback,
+		   const char *const *names)
+{
+	const char *word = traffic_word(cmd, key, NULL);
+	g_autofree char *list = NULL;
+
+	if (!word)
+		return fallback;
+	for (int i = 0; names[i]; i++)
+		if (!strcmp(word, names[i]))
+			return i;
+	list = g_strjoinv(", ", (char **)names);
+	traffic_fail(cmd, "%s=%s: needs one of %s", key, word, list);
+	return fallback;
+}
+
+bool traffic_accepted(struct traffic_command *cmd)
+{
+	for (char **arg = cmd->args; *arg; arg++)
+		if (**arg)
+			traffic_fail(cmd, "%s: unknown or repeated argument", *arg);
+	return !cmd->failed;
+}
+
+void traffic_complain(const char *fmt, ...)
+{
+	g_autofree char *text = NULL;
+	va_list ap;
+
+	if (complaints++ >= MAX_COMPLAINTS_SHOWN)
+		return;
+	va_start(ap, fmt);
+	text = g_strdup_vprintf(fmt, ap);
+	va_end(ap);
+	fprintf(stderr, "# model complaint: %s\n", text);
+}
+
+void traffic_count_access(enum traffic_access kind)
+{
+	accesses[kind]++;
+}
+
+static void verb_accesses(void *opaque, struct traffic_command *cmd)
+{
+	if (traffic_accepted(cmd))
+		traffic_reply(cmd, "reads=%" PRIu64 " writes=%" PRIu64 " mailbox=%" PRIu64,
+			      accesses[TRAFFIC_READ], accesses[TRAFFIC_WRITE],
+			      accesses[TRAFFIC_MAILBOX]);
+}
+
+/* For a test that provokes complaints on purpose. */
+static void verb_forgive(void *opaque, struct traffic_command *cmd)
+{
+	if (!traffic_accepted(cmd))
+		return;
+	traffic_reply(cmd, "complaints=%u", complaints);
+	complaints = 0;
+}
+
+static void verb_exit(void *opaque, struct traffic_command *cmd)
+{
+	uint64_t status = traffic_number(cmd, "status", 0, 255);
+
+	if (traffic_accepted(cmd))
+		_exit(status || complaints ? EXIT_FAILED : EXIT_PASSED);
+}
+
+static void list_verb(GQuark name, void *verb, void *reply)
+{
+	g_string_append_printf(reply, " %s", g_quark_to_string(name));
+}
+
+static void run_command(struct traffic_port *port, char *text, size_t length)
+{
+	g_autofree char *line = g_strndup(text, length);
+	g_auto(GStrv) words = g_strsplit(line, " ", 0);
+	g_autoptr(GString) reply = g_string_new("");
+	struct verb *verb = words[0] ? g_datalist_get_data(&verbs, words[0]) : NULL;
+	struct traffic_command cmd = { .args = words + 1, .reply = reply };
+
+	if (verb) {
+		verb->handler(verb->opaque, &cmd);
+	} else {
+		traffic_fail(&cmd, "'%s': this board has the commands", line);
+		g_datalist_foreach(&verbs, list_verb, reply);
+	}
+	port->failed = cmd.failed;
+	pstrcpy(text, PORT_TEXT_SIZE, reply->str);
+}
+
+static uint64_t doorbell_read(void *opaque, hwaddr offset, unsigned int size)
+{
+	struct traffic_port *port = opaque;
+
+	return port->failed;
+}
+
+static void doorbell_write(void *opaque, hwaddr offset, uint64_t value, unsigned int size)
+{
+	struct traffic_port *port = opaque;
+	char *text = memory_region_get_ram_ptr(&port->text);
+	size_t length = MIN(value, PORT_TEXT_SIZE);
+
+	if (offset == DOORBELL_COMMAND)
+		run_command(port, text, length);
+	else if (offset == DOORBELL_PRINT && qemu_write_full(STDOUT_FILENO, text, length) < length)
+		_exit(EXIT_FAILED);
+}
+
+static const MemoryRegionOps doorbell_ops = {
+	.read = doorbell_read,
+	.write = doorbell_write,
+	.endianness = DEVICE_LITTLE_ENDIAN,
+};
+
+static void port_realize(DeviceState *dev, Error **errp)
+{
+	struct traffic_port *port = container_of(dev, struct traffic_port, parent);
+	MemoryRegion *memory = get_system_memory();
+
+	memory_region_init_ram(&port->text, OBJECT(dev), "traffic-text", PORT_TEXT_SIZE,
+			       &error_fatal);
+	memory_region_init_io(&port->doorbells, OBJECT(dev), &doorbell_ops, port,
+			      "traffic-doorbells", DOORBELLS_SIZE);
+	memory_region_add_subregion_overlap(memory, port->address, &port->text, 1);
+	memory_region_add_subregion_overlap(memory, port->address + PORT_TEXT_SIZE,
+					    &port->doorbells, 1);
+
+	traffic_register("accesses", verb_accesses, NULL);
+	traffic_register("forgive", verb_forgive, NULL);
+	traffic_register("exit", verb_exit, NULL);
+}
+
+static const Property port_properties[] = {
+	DEFINE_PROP_UINT64("address", struct traffic_port, address, 0),
+};
+
+static void port_class_init(ObjectClass *class, void *data)
+{
+	DEVICE_CLASS(class)->realize = port_realize;
+	device_class_set_props(DEVICE_CLASS(class), port_properties);
+}
+
+static const TypeInfo port_types[] = {
+	{
+		.name = "traffic-port",
+		.parent = TYPE_DEVICE,
+		.instance_size = sizeof(struct traffic_port),
+		.class_init = port_class_init,
+	},
+};
+
+DEFINE_TYPES(port_types)

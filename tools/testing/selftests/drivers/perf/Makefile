@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+# Each *.c here is a program, each *.sh a script, and all link with lib/.
+PORT := ../../../../emulation/guest
+
+CFLAGS += -O2 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare $(KHDR_INCLUDES) -I../.. -I$(PORT)
+
+TEST_GEN_PROGS := $(basename $(wildcard *.c))
+TEST_PROGS := $(wildcard *.sh)
+TEST_FILES := $(wildcard data lib/*.sh)
+LOCAL_HDRS += $(wildcard lib/*.h) $(PORT)/traffic_port.h
+LDLIBS += $(OUTPUT)/lib.a -lm
+EXTRA_CLEAN := $(OUTPUT)/lib.a $(OUTPUT)/*.o
+
+include ../../lib.mk
+
+VPATH := lib $(PORT)
+LIB_OBJECTS := $(patsubst lib/%.c,$(OUTPUT)/%.lib.o,$(wildcard lib/*.c)) $(OUTPUT)/traffic_port.lib.o
+
+$(OUTPUT)/%.lib.o: %.c $(LOCAL_HDRS)
+	$(COMPILE.c) $< -o $@
+
+$(OUTPUT)/lib.a: $(LIB_OBJECTS)
+	$(RM) $@
+	$(CROSS_COMPILE)ar rcs $@ $^
+
+$(TEST_GEN_PROGS): $(OUTPUT)/lib.a

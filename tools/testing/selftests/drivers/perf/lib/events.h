@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * perf events as users name them. Whatever returns no error ends the program
+ * with a message if it fails, and with it the test that called it.
+ */
+#ifndef LIB_EVENTS_H
+#define LIB_EVENTS_H
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PMU_DEVICES	"/sys/bus/event_source/devices"
+
+#ifndef __printf
+#define __printf(a, b)	__attribute__((format(printf, a, b)))
+#endif
+
+struct reading {
+	uint64_t count;
+	uint64_t enabled;
+	uint64_t running;
+};
+
+/* Flags for opening. An event starts enabled without EVENT_DISABLED. */
+#define EVENT_DISABLED		0x1
+#define EVENT_PINNED		0x2
+#define EVENT_GROUP_READ	0x4	/* read it with group_read() */
+
+#define NO_LEADER		(-1)
+
+/* A file's text without its newline, or NULL if there is none; good until the next call */
+__printf(1, 2) const char *file_text(const char *path_fmt, ...);
+/* Returns 0 or -errno. */
+__printf(2, 3) int file_write(const char *text, const char *path_fmt, ...);
+
+int pmu_cpu(const char *pmu);
+
+/* Parse "pmu/name,term=value/" by the PMU's sysfs files. Returns the CPU to open it on. */
+__printf(2, 3) int event_parse(struct perf_event_attr *attr, const char *fmt, ...);
+
+/* These return a descriptor or -errno. */
+int attr_open(struct perf_event_attr *attr, int pid, int cpu, int leader);
+__printf(3, 4) int event_try_open(int leader, int flags, const char *fmt, ...);
+
+__printf(3, 4) int event_open(int leader, int flags, const char *fmt, ...);
+/* A cpu-clock event that leads a group */
+int software_leader_open(int cpu, int flags);
+
+void event_enable(int fd);
+void event_disable(int fd);
+void event_reset(int fd);
+
+/* Returns 0, -errno, or -ENODATA for a pinned event that did not fit. */
+int event_try_read(int fd, struct reading *reading);
+struct reading event_read(int fd);
+uint64_t event_count(int fd);
+/* Returns the number of members, or -errno. */
+int group_read(int leader, uint64_t *counts, int max);
+
+/* The count that perf stat would show, over @rate for all the time enabled: 1 is right */
+double share_of_rate(struct reading reading, double rate);
+
+#endif

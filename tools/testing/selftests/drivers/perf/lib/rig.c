@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "format.h"
+#include "rig.h"
+#include "traffic_port.h"
+
+const char *traffic(const char *fmt, ...)
+{
+	const char *reply;
+	char line[512];
+
+	FORMAT_ARGS(line, fmt);
+	if (!traffic_port_command(line, &reply))
+		errx(1, "traffic %s: %s", line, reply);
+	return reply;
+}
+
+struct accesses traffic_accesses(void)
+{
+	struct accesses total;
+
+	if (sscanf(traffic("accesses"), "reads=%" SCNu64 " writes=%" SCNu64 " mailbox=%" SCNu64,
+		   &total.reads, &total.writes, &total.mailbox) != 3)
+		errx(1, "traffic accesses: bad reply");
+	return total;
+}
+
+struct accesses accesses_since(struct accesses start)
+{
+	struct accesses now = traffic_accesses();
+
+	return (struct accesses) {
+		now.reads - start.reads, now.writes - start.writes, now.mailbox - start.mailbox,
+	};
+}
+
+uint64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+void sleep_us(uint64_t us)
+{
+	struct timespec left = { us / 1000000, us % 1000000 * 1000 };
+
+	while (nanosleep(&left, &left) && errno == EINTR)
+		continue;
+}
+
+void sleep_ms(uint64_t ms)
+{
+	sleep_us(ms * 1000);
+}
+
+void pin_to_cpu(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set))
+		err(1, "cannot move to CPU %d", cpu);
+}
+
+int cpu_set_online(int cpu, bool online)
+{
+	return file_write(online ? "1" : "0", "/sys/devices/system/cpu/cpu%d/online", cpu);
+}
+
+int shell(const char *fmt, ...)
+{
+	char command[1024];
+	int status;
+
+	FORMAT_ARGS(command, fmt);
+	fflush(NULL);
+	status = system(command);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+void expect_in_log(const char *regex)
+{
+	FILE *file = fopen("/expected-log", "a");
+
+	if (!file || fprintf(file, "%s\n", regex) < 0 || fclose(file))
+		err(1, "/expected-log");
+}

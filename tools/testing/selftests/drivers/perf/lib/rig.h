@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The emulated machine around a test: traffic, time, CPUs and the kernel log. */
+#ifndef LIB_RIG_H
+#define LIB_RIG_H
+
+#include "events.h"
+
+struct accesses {
+	uint64_t reads;
+	uint64_t writes;
+	uint64_t mailbox;
+};
+
+/* Like the traffic command. Returns its reply, which is good until the next call. */
+__printf(1, 2) const char *traffic(const char *fmt, ...);
+struct accesses traffic_accesses(void);
+struct accesses accesses_since(struct accesses start);
+
+uint64_t now_ns(void);
+void sleep_us(uint64_t us);
+void sleep_ms(uint64_t ms);
+
+void pin_to_cpu(int cpu);
+/* Returns 0 or -errno. */
+int cpu_set_online(int cpu, bool online);
+
+/* Run a shell command, and return its exit status. */
+__printf(1, 2) int shell(const char *fmt, ...);
+
+/* Let warnings that match this extended regex pass. */
+void expect_in_log(const char *regex);
+
+#endif
