@@ -4,7 +4,7 @@
 settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR
 $(foreach name,$(settings),$(eval override export $(name) := $$(value $(name))))
 
-.PHONY: help demo run test test-full
+.PHONY: help demo run test test-full lint
 
 help:
 	@sed -n 's/^## \?//p' Makefile
@@ -16,6 +16,7 @@ help:
 ##       [KERNEL=plain|debug|rt|stock|6.12] [DRIVER=ours|upstream|none]
 ##   make test [BOARD=b]       lint and test; ONLY=regex picks lines of the test plans
 ##   make test-full [BOARD=b]  the same over every kernel and model choice, with stress tests
+##   make lint                 checkpatch, shellcheck, kernel-doc, sparse and W=1; takes ONLY too
 ## Boards: pi2 pi3 pi4 pi5-c0 pi5-d0 i6500 eyeq6h-io eyeq6h kunpeng920 kunpeng-v2 kunpeng-v3
-demo run test test-full:
+demo run test test-full lint:
 	@tools/emulation/launch $@

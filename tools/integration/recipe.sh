@@ -107,7 +107,8 @@ debian_get() {
 	printf '%s\n' {deb,deb-src}" $mirror $1 main" >"$state.list"
 	local apt=(apt-get -o "Dir::State::Lists=$state" -o "Dir::Cache=$state"
 		-o "Dir::Etc::SourceList=$state.list" -o "APT::Architecture=$2"
-		-o "APT::Architectures=$2" -o Acquire::Retries=3 -o APT::Sandbox::User=root)
+		-o "APT::Architectures=$2" -o Acquire::Retries=3 -o APT::Sandbox::User=root
+		-o "Acquire::Check-Valid-Until=${APT_CHECK_AGE:?}")
 	"${apt[@]}" --error-on=any update
 	"${apt[@]}" "${@:3}"
 }
