@@ -9,6 +9,7 @@ shopt -s nullglob inherit_errexit
 . /src/tools/integration/progress.sh
 
 JOBS=$(nproc)
+RECIPE=$(realpath "$0")
 
 # need RECIPE [ARG]...
 need() {
@@ -41,14 +42,14 @@ cached() {
 	local name=$1 out
 	shift
 
-	while out=/cache/out/$name-$(fingerprint "$0" "$@"); [ ! -d "$out" ]; do
+	while out=/cache/out/$name-$(fingerprint "$RECIPE" "$@"); [ ! -d "$out" ]; do
 		(
 			flock -n 9 || { echo "  WAIT    $name" >&2; flock 9; }
 			[ ! -d "$out" ] || exit 0
 			with_progress "$name" "/cache/log/$name" \
 				build_in_work_folder "$name" "/cache/out/$name.part"
 			# An input that was edited meanwhile may be half in the result.
-			[ "$out" != "/cache/out/$name-$(fingerprint "$0" "$@")" ] ||
+			[ "$out" != "/cache/out/$name-$(fingerprint "$RECIPE" "$@")" ] ||
 				mv "/cache/out/$name.part" "$out"
 			find /cache/out -maxdepth 1 -name "$name-????????????????" -mtime +30 \
 				-exec rm -rf {} +
