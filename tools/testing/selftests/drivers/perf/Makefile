@@ -11,6 +11,8 @@ LOCAL_HDRS += $(wildcard lib/*.h) $(PORT)/traffic_port.h
 LDLIBS += $(OUTPUT)/lib.a -lm
 EXTRA_CLEAN := $(OUTPUT)/lib.a $(OUTPUT)/*.o
 
+# Compiling apart from linking lets a compiler cache help.
+OVERRIDE_TARGETS := 1
 include ../../lib.mk
 
 VPATH := lib $(PORT)
@@ -23,4 +25,5 @@ $(OUTPUT)/lib.a: $(LIB_OBJECTS)
 	$(RM) $@
 	$(CROSS_COMPILE)ar rcs $@ $^
 
-$(TEST_GEN_PROGS): $(OUTPUT)/lib.a
+$(TEST_GEN_PROGS): %: %.lib.o $(OUTPUT)/lib.a
+	$(LINK.c) $< $(LDLIBS) -o $@
