@@ -20,6 +20,13 @@ static void set_wanted(struct uncore_event *event, bool wanted)
 		bank->pending++;
 }
 
+/* Add a span's edge to a total, which is right whenever no span is open. */
+static void time_edge(struct uncore_event *event, ktime_t *total, bool begins)
+{
+	if (event->request.bank->defer)
+		*total += begins ? -ktime_get() : ktime_get();
+}
+
 int uncore_want(struct uncore_event *event)
 {
 	struct uncore_bank *bank = event->request.bank;
@@ -30,6 +37,7 @@ int uncore_want(struct uncore_event *event)
 
 	event->claim = claim;
 	set_wanted(event, true);
+	time_edge(event, &event->time_wanted, true);
 	if (list_empty(&event->node))
 		list_add_tail(&event->node, &bank->events);
 	return 0;
@@ -39,6 +47,7 @@ void uncore_unwant(struct uncore_event *event)
 {
 	event->request.bank->claims[event->claim].users--;
 	set_wanted(event, false);
+	time_edge(event, &event->time_wanted, false);
 }
 
 /* Bring a counting event up to the last reading of its counter. */
@@ -169,6 +178,16 @@ static void abandon(struct uncore_bank *bank, unsigned long slots, bool spoils)
 	}
 }
 
+/* perf scales by the time wanted. A constant delay cancels out; a missed turn does not. */
+static void retire(struct uncore_event *event)
+{
+	ktime_t tolerance = (event->time_wanted >> 6) + NSEC_PER_MSEC;
+
+	event->skewed = abs(event->time_wanted - event->time_counted) > tolerance;
+	event->request.bank->spoiled |= event->skewed;
+	list_del_init(&event->node);
+}
+
 /* Let events leave and join, after a batch that had the result @err. */
 void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, int err)
 {
@@ -195,12 +214,14 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 				spoil(event);
 		}
 
+		if ((event->counter < 0) != (event->planned < 0))
+			time_edge(event, &event->time_counted, event->counter < 0);
 		event->counter = event->planned;
 		if (event->counter >= 0) {
 			event->baseline = bank->counters[event->counter].total;
 			bank->in_use |= BIT_ULL(event->counter);
 		} else if (!event->wanted) {
-			list_del_init(&event->node);
+			retire(event);
 		}
 	}
 

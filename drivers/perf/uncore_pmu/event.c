@@ -112,7 +112,8 @@ static int uncore_event_init(struct perf_event *event)
 
 static int uncore_add(struct perf_event *event, int flags)
 {
-	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
+	struct uncore_bank *bank = to_uncore_event(event)->request.bank;
+	struct uncore_pmu *pmu = bank->pmu;
 
 	/* An open that raced with CPU hotplug has missed the move. */
 	if (event->cpu != READ_ONCE(pmu->cpu))
@@ -120,6 +121,8 @@ static int uncore_add(struct perf_event *event, int flags)
 
 	guard(uncore)(pmu);
 	WRITE_ONCE(pmu->editing, true);
+	if (bank->defer)
+		bank->youngest = max_t(s64, bank->youngest, ktime_get() - event->total_time_enabled);
 	return uncore_want(to_uncore_event(event));
 }
 

@@ -137,7 +137,9 @@ struct uncore_batch {
  * @shared: the bank's setting before the batch
  * @in_use: counters that events read
  * @period: how often they must be read to see every wrap, or KTIME_MAX
- * @spoiled: an event has lost its count
+ * @spoiled: an event has been lost or skewed
+ * @pending: events added or removed since the last batch was planned
+ * @youngest: with @defer, the latest time at which an event's time_enabled was 0
  */
 struct uncore_bank {
 	int (*access)(struct uncore_bank *bank, struct uncore_batch *batch);
@@ -159,11 +161,12 @@ struct uncore_bank {
 	u64 in_use;
 	ktime_t period;
 	bool spoiled;
+	unsigned int pending;
+	ktime_t youngest;
 /* private: */
 	struct list_head node;
 	struct list_head events;
 	struct uncore_claim *claims;
-	unsigned int pending;		/* events added or removed since the last plan */
 	unsigned int false_irqs;
 };
 
@@ -171,16 +174,20 @@ struct uncore_bank {
  * struct uncore_event - The core's part of a perf event
  * @request: what it decoded to
  * @lost: its count is wrong, and stays so until it is reset
+ * @skewed: a sleeping bank has not kept up with it, so scaling would be wrong
  */
 struct uncore_event {
 	struct uncore_request request;
 	bool lost;
+	bool skewed;
 /* private: */
 	bool wanted;			/* between add and del */
 	u8 claim;			/* while wanted */
 	s8 planned;			/* its counter after the batch under way, or -1 */
 	s8 counter;			/* its counter now, or -1 */
 	u64 baseline;
+	ktime_t time_wanted;		/* on a sleeping bank */
+	ktime_t time_counted;
 	local64_t *count;
 	struct list_head node;
 };
