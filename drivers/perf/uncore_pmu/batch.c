@@ -176,6 +176,10 @@ static void abandon(struct uncore_bank *bank, unsigned long slots, bool spoils)
 			set_wanted(event, event->wanted);
 		}
 	}
+
+	/* The period allows for those who now wait, so their del must not just cancel out. */
+	if (bank->pending)
+		bank->pending++;
 }
 
 /* perf scales by the time wanted. A constant delay cancels out; a missed turn does not. */
