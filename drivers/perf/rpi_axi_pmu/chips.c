@@ -5,26 +5,21 @@
 
 #include "rpi_axi.h"
 
-/*
- * Sources disagree on whether waits have 28 or 32 bits before BCM2711, and
- * peaks 24 or 28. The narrower width is right for both.
- */
-#define COUNTER_TYPES(peak_width) {				\
-	[RPI_AXI_ATWAIT]  = { 28, UNCORE_SUM },			\
-	[RPI_AXI_ATRANS]  = { 32, UNCORE_SUM },			\
-	[RPI_AXI_AMAX]    = { peak_width, UNCORE_PEAK },	\
-	[RPI_AXI_WWAIT]   = { 28, UNCORE_SUM },			\
-	[RPI_AXI_WTRANS]  = { 32, UNCORE_SUM },			\
-	[RPI_AXI_WMAX]    = { peak_width, UNCORE_PEAK },	\
-	[RPI_AXI_RWAIT]   = { 28, UNCORE_SUM },			\
-	[RPI_AXI_RTRANS]  = { 32, UNCORE_SUM },			\
-	[RPI_AXI_RMAX]    = { peak_width, UNCORE_PEAK },	\
-	[RPI_AXI_RPEND]   = { 8, UNCORE_LEVEL },		\
-	[RPI_AXI_RATRANS] = { 32, UNCORE_SUM },			\
-}
+/* Sources give these chips 28 or 32 bits of wait, and 24 or 28 of peak. Fewer suit both. */
+static const struct uncore_counter_type bcm283x_types[] = {
+	[RPI_AXI_ATRANS] = { 32 }, [RPI_AXI_ATWAIT] = { 28 }, [RPI_AXI_AMAX] = { 24, UNCORE_PEAK },
+	[RPI_AXI_WTRANS] = { 32 }, [RPI_AXI_WWAIT] = { 28 }, [RPI_AXI_WMAX] = { 24, UNCORE_PEAK },
+	[RPI_AXI_RTRANS] = { 32 }, [RPI_AXI_RWAIT] = { 28 }, [RPI_AXI_RMAX] = { 24, UNCORE_PEAK },
+	[RPI_AXI_RPEND] = { 8, UNCORE_LEVEL },
+};
 
-static const struct uncore_counter_type bcm283x_types[] = COUNTER_TYPES(24);
-static const struct uncore_counter_type bcm271x_types[] = COUNTER_TYPES(28);
+static const struct uncore_counter_type bcm271x_types[] = {
+	[RPI_AXI_ATRANS] = { 32 }, [RPI_AXI_ATWAIT] = { 28 }, [RPI_AXI_AMAX] = { 28, UNCORE_PEAK },
+	[RPI_AXI_WTRANS] = { 32 }, [RPI_AXI_WWAIT] = { 28 }, [RPI_AXI_WMAX] = { 28, UNCORE_PEAK },
+	[RPI_AXI_RTRANS] = { 32 }, [RPI_AXI_RWAIT] = { 28 }, [RPI_AXI_RMAX] = { 28, UNCORE_PEAK },
+	[RPI_AXI_RPEND] = { 8, UNCORE_LEVEL },
+	[RPI_AXI_RATRANS] = { 32 },
+};
 
 static const struct rpi_axi_bus vpu_buses[] = {
 	[0]  = { "vpu_vpu1_d_l2" },
@@ -44,8 +39,7 @@ static const struct rpi_axi_bus vpu_buses[] = {
 	[14] = { "vpu_sdram" },
 };
 
-#define ALL_BUSES(table)	table, ARRAY_SIZE(table)
-#define VPU_BUSES_BUT_SDRAM	vpu_buses, ARRAY_SIZE(vpu_buses) - 1
+#define NR_BUT_SDRAM	(ARRAY_SIZE(vpu_buses) - 1)
 
 static const struct rpi_axi_bus bcm283x_buses[] = {
 	[0]  = { "dma_l2" },
@@ -86,16 +80,16 @@ static const struct rpi_axi_device bcm2837_devices[] = {
 	{ }
 };
 
-#define BCM283X(chip_name, chip_devices) {			\
-	.name = chip_name,					\
-	.layouts = {						\
-		{ ALL_BUSES(bcm283x_buses), GENMASK(12, 8) },	\
-		{ ALL_BUSES(vpu_buses), GENMASK(12, 8) },	\
-	},							\
-	.devices = chip_devices,				\
-	.types = bcm283x_types,					\
-	.nr_types = RPI_AXI_RATRANS,				\
-	.vpu_address = 0x7ee08000,				\
+#define BCM283X(chip_name, chip_devices) {					\
+	.name = chip_name,							\
+	.layouts = {								\
+		{ bcm283x_buses, ARRAY_SIZE(bcm283x_buses), GENMASK(12, 8) },	\
+		{ vpu_buses, ARRAY_SIZE(vpu_buses), GENMASK(12, 8) },		\
+	},									\
+	.devices = chip_devices,						\
+	.types = bcm283x_types,							\
+	.nr_types = RPI_AXI_RATRANS,						\
+	.vpu_address = 0x7ee08000,						\
 }
 
 const struct rpi_axi_chip rpi_axi_bcm2835 = BCM283X("bcm2835", bcm2835_devices);
@@ -132,8 +126,8 @@ static const struct rpi_axi_device bcm2711_devices[] = {
 const struct rpi_axi_chip rpi_axi_bcm2711 = {
 	.name = "bcm2711",
 	.layouts = {
-		{ ALL_BUSES(bcm2711_buses), GENMASK(12, 8) },
-		{ VPU_BUSES_BUT_SDRAM, GENMASK(12, 8) },
+		{ bcm2711_buses, ARRAY_SIZE(bcm2711_buses), GENMASK(12, 8) },
+		{ vpu_buses, NR_BUT_SDRAM, GENMASK(12, 8) },
 	},
 	.devices = bcm2711_devices,
 	.types = bcm271x_types,
@@ -208,8 +202,8 @@ static const struct rpi_axi_device bcm2712_d0_devices[] = {
 static const struct rpi_axi_chip rpi_axi_bcm2712_d0 = {
 	.name = "bcm2712d0",
 	.layouts = {
-		{ ALL_BUSES(bcm2712_d0_buses), GENMASK(16, 11), GENMASK(26, 21) },
-		{ VPU_BUSES_BUT_SDRAM, GENMASK(13, 8), GENMASK(23, 18) },
+		{ bcm2712_d0_buses, ARRAY_SIZE(bcm2712_d0_buses), GENMASK(16, 11), GENMASK(26, 21) },
+		{ vpu_buses, NR_BUT_SDRAM, GENMASK(13, 8), GENMASK(23, 18) },
 	},
 	.devices = bcm2712_d0_devices,
 	.types = bcm271x_types,
@@ -222,8 +216,8 @@ static const struct rpi_axi_chip rpi_axi_bcm2712_d0 = {
 const struct rpi_axi_chip rpi_axi_bcm2712_c0 = {
 	.name = "bcm2712c0",
 	.layouts = {
-		{ ALL_BUSES(bcm2712_c0_buses), GENMASK(13, 8) },
-		{ VPU_BUSES_BUT_SDRAM, GENMASK(13, 8) },
+		{ bcm2712_c0_buses, ARRAY_SIZE(bcm2712_c0_buses), GENMASK(13, 8) },
+		{ vpu_buses, NR_BUT_SDRAM, GENMASK(13, 8) },
 	},
 	.devices = bcm2712_c0_devices,
 	.types = bcm271x_types,

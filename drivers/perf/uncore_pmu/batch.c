@@ -11,10 +11,11 @@
 static void set_wanted(struct uncore_event *event, bool wanted)
 {
 	struct uncore_bank *bank = event->request.bank;
+	bool planned = event->planned >= 0;
 
 	event->wanted = wanted;
 	/* A del and an add cancel out, and cost no batch. */
-	if (wanted == (event->planned >= 0))
+	if (wanted == planned)
 		bank->pending--;
 	else
 		bank->pending++;
@@ -218,7 +219,7 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 				spoil(event);
 		}
 
-		if ((event->counter < 0) != (event->planned < 0))
+		if (event->counter != event->planned)
 			time_edge(event, &event->time_counted, event->counter < 0);
 		event->counter = event->planned;
 		if (event->counter >= 0) {
@@ -230,8 +231,8 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 	}
 
 	for (; starting; starting &= starting - 1) {
-		unsigned int index = __ffs64(starting);
+		struct uncore_counter *counter = &bank->counters[__ffs64(starting)];
 
-		bank->counters[index].last = bank->counters[index].initial & width_mask(bank, index);
+		counter->last = counter->initial & width_mask(bank, __ffs64(starting));
 	}
 }

@@ -79,7 +79,7 @@ static int uncore_event_init(struct perf_event *event)
 		if (uncore_config(&event->attr, word) & ~pmu->known_bits[word])
 			return -EINVAL;
 
-	ours = kzalloc(sizeof(*ours), GFP_KERNEL);
+	ours = kzalloc_obj(*ours);
 	if (!ours)
 		return -ENOMEM;
 	ours->planned = -1;
@@ -93,9 +93,9 @@ static int uncore_event_init(struct perf_event *event)
 
 	/* perf would scale a multiplexed peak or level as if it were a sum. */
 	if (uncore_type(&ours->request)->kind != UNCORE_SUM) {
-		if (event->group_leader == event)
-			event->attr.pinned = 1;
-		else if (!event->group_leader->attr.pinned)
+		/* A member needs it too, should its leader be closed first. */
+		event->attr.pinned = 1;
+		if (!event->group_leader->attr.pinned)
 			return -EINVAL;
 	}
 
@@ -122,7 +122,8 @@ static int uncore_add(struct perf_event *event, int flags)
 	guard(uncore)(pmu);
 	WRITE_ONCE(pmu->editing, true);
 	if (bank->defer)
-		bank->youngest = max_t(s64, bank->youngest, ktime_get() - event->total_time_enabled);
+		bank->youngest = max(bank->youngest,
+				     ktime_get() - ns_to_ktime(event->total_time_enabled));
 	return uncore_want(to_uncore_event(event));
 }
 

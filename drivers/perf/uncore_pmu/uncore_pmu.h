@@ -76,15 +76,13 @@ struct uncore_slot {
  * struct uncore_counter - One register that counts
  * @reading: set by the driver if the batch reads it; excess bits are ignored
  * @initial: set by the driver if the batch starts its slot, and not from 0
- * @last: the value that @total accounts for
- * @total: its 64-bit extension
  */
 struct uncore_counter {
 	u64 reading;
 	u64 initial;
 /* private: */
-	u64 last;
-	u64 total;
+	u64 last;			/* the value that total accounts for */
+	u64 total;			/* its 64-bit extension */
 };
 
 /**

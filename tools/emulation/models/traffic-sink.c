@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Injected traffic. Amounts follow from virtual time on demand, so no timer runs for them. */
 #include "qemu/osdep.h"
+#include "qemu/bitops.h"
 #include "qemu/host-utils.h"
 #include "qemu/module.h"
 #include "qemu/timer.h"
 #include "hw/uncore/traffic.h"
 
 #define ENDLESS		UINT64_MAX
-#define MAX_RATE	(1ULL << 56)
+#define MAX_RATE	BIT_ULL(56)
 
 struct stream {
 	int64_t start_ns;

@@ -81,7 +81,8 @@ TEST_F(vpu, open_read_and_reset_catch_up)
 
 TEST_F(vpu, group_of_both_monitors_is_read_in_one_call)
 {
-	int leader = software_leader_open(pmu_cpu("rpi_axi_pmu"), EVENT_DISABLED | EVENT_GROUP_READ);
+	int cpu = pmu_cpu("rpi_axi_pmu");
+	int leader = software_leader_open(cpu, EVENT_DISABLED | EVENT_GROUP_READ);
 	struct accesses start;
 	uint64_t counts[5];
 
@@ -113,17 +114,17 @@ TEST_F(vpu, intervals_of_100_ms)
 	event_enable(fd);
 	for (int i = 0; i < 30; i++) {
 		struct reading now;
-		double lag_ms, error;
+		double lag_ms, rate;
 
 		sleep_ms(100);
 		now = event_read(fd);
-		error = (now.count - last.count) * 1e9 / (now.running - last.running) / VPU_RATE - 1;
-		worst = fmax(worst, fabs(error));
+		rate = (now.count - last.count) * 1e9 / (now.running - last.running);
+		worst = fmax(worst, fabs(rate / VPU_RATE - 1));
 		last = now;
 
 		/* The documented bound, with calls of 0.2 ms */
-		lag_ms = (now.running * 1e-9 - (double)now.count / VPU_RATE) * 1e3;
-		EXPECT_TRUE(lag_ms >= -0.2 && lag_ms <= now.enabled * 0.02e-6 + 0.4)
+		lag_ms = (now.running / 1e9 - (double)now.count / VPU_RATE) * 1e3;
+		EXPECT_TRUE(lag_ms >= -0.2 && lag_ms <= now.enabled / 1e6 * 0.02 + 0.4)
 			TH_LOG("lag %.3f ms", lag_ms);
 	}
 	TH_LOG("worst interval %.3f%%", worst * 100);

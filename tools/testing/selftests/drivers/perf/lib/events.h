@@ -13,7 +13,7 @@
 #define PMU_DEVICES	"/sys/bus/event_source/devices"
 
 #ifndef __printf
-#define __printf(a, b)	__attribute__((format(printf, a, b)))
+#define __printf(a, b)	[[gnu::format(printf, a, b)]]
 #endif
 
 struct reading {

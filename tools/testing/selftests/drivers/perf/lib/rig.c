@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <inttypes.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -17,18 +16,18 @@ const char *traffic(const char *fmt, ...)
 
 	FORMAT_ARGS(line, fmt);
 	if (!traffic_port_command(line, &reply))
-		errx(1, "traffic %s: %s", line, reply);
+		errx(1, "%s %s: %s", __func__, line, reply);
 	return reply;
 }
 
 struct accesses traffic_accesses(void)
 {
-	struct accesses total;
+	unsigned long long reads, writes, mailbox;
 
-	if (sscanf(traffic("accesses"), "reads=%" SCNu64 " writes=%" SCNu64 " mailbox=%" SCNu64,
-		   &total.reads, &total.writes, &total.mailbox) != 3)
+	if (sscanf(traffic("accesses"), "reads=%llu writes=%llu mailbox=%llu",
+		   &reads, &writes, &mailbox) != 3)
 		errx(1, "traffic accesses: bad reply");
-	return total;
+	return (struct accesses) { reads, writes, mailbox };
 }
 
 struct accesses accesses_since(struct accesses start)
