@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+/* HiSilicon uncore PMUs: make a PMU from a firmware device and its unit's table. */
+
+#include <linux/io.h>
+#include <linux/mod_devicetable.h>
+#include <linux/module.h>
+#include <linux/platform_device.h>
+#include <linux/property.h>
+#include <linux/units.h>
+
+#include "hisi.h"
+
+/*
+ * Bounds on counts per second, for polling. The 32-bit counters count memory
+ * commands and transfers; a wider one may add up many latencies in each cycle.
+ */
+#define TOP_RATE_32	(4ULL * GIGA)
+#define TOP_RATE	TERA
+
+static int hisi_decode(struct uncore_pmu *uncore, const struct perf_event_attr *attr,
+		       struct uncore_request *request)
+{
+	struct hisi_pmu *pmu = to_hisi_pmu(uncore);
+	const struct hisi_unit *unit = pmu->unit;
+	unsigned int region = FIELD_GET(HISI_REGION, attr->config);
+	unsigned int code = uncore_field(attr, &unit->formats[0]);
+
+	if (code > unit->max_code || region >= pmu->nr_regions)
+		return -EINVAL;
+
+	request->bank = &pmu->regions[region].bank;
+	request->slots = unit->layout->codes.mask ? GENMASK(unit->nr_counters - 1, 0) : BIT(code);
+	request->code = code;
+	request->shared = attr->config1;
+	return unit->decode ? unit->decode(attr, request) : 0;
+}
+
+/* Firmware gives each region an interrupt, and says in no other way how many there are. */
+static int count_regions(struct platform_device *pdev, const struct hisi_unit *unit)
+{
+	int count;
+
+	if (!unit->max_regions)
+		return 1;
+
+	count = platform_irq_count(pdev);
+	if (count >= 0 && (count < 2 || count > unit->max_regions))
+		return dev_err_probe(&pdev->dev, -ENODEV,
+				     "firmware gives %d interrupts, not 2 to %u\n",
+				     count, unit->max_regions);
+	return count;
+}
+
+static int map_region(struct platform_device *pdev, struct hisi_pmu *pmu, unsigned int index)
+{
+	u32 size = pmu->unit->layout->size;
+	struct resource *window;
+	void __iomem *base;
+
+	window = platform_get_resource(pdev, IORESOURCE_MEM, index);
+	if (!window || resource_size(window) < size)
+		return dev_err_probe(&pdev->dev, -EINVAL,
+				     "memory window %u is missing or shorter than %#x bytes\n",
+				     index, size);
+
+	base = devm_ioremap_resource(&pdev->dev, window);
+	if (IS_ERR(base))
+		return PTR_ERR(base);
+	pmu->regions[index].base = base;
+	return 0;
+}
+
+static int has_name(struct device *dev, const void *name)
+{
+	struct hisi_pmu *pmu = dev_get_drvdata(dev);
+
+	return pmu && !strcmp(pmu->uncore.pmu.name, name);
+}
+
+/* perf would find out too, but with a backtrace that does not say which device is at fault. */
+static int check_name(struct device *dev, const char *name)
+{
+	struct device *other __free(put_device) =
+		driver_find_device(dev->driver, NULL, name, has_name);
+
+	if (other)
+		return dev_err_probe(dev, -EEXIST, "firmware describes %s as %s too\n",
+				     dev_name(other), name);
+	return 0;
+}
+
+static int identify(struct device *dev, struct hisi_pmu *pmu)
+{
+	pmu->version = readl_relaxed(pmu->regions[0].base + pmu->unit->layout->version);
+	if (pmu->unit->v2 && pmu->version >= HISI_VERSION_2)
+		pmu->unit = pmu->unit->v2;
+
+	pmu->counter_type.width = pmu->unit->width;
+	pmu->uncore.pmu.module = THIS_MODULE;
+	pmu->uncore.decode = hisi_decode;
+	pmu->uncore.formats = pmu->unit->formats;
+	pmu->uncore.identifier = devm_kasprintf(dev, GFP_KERNEL, "0x%08x", pmu->version);
+	if (!pmu->uncore.identifier)
+		return -ENOMEM;
+
+	return hisi_locate(dev, pmu) ?: check_name(dev, pmu->uncore.pmu.name);
+}
+
+static int add_region(struct platform_device *pdev, struct hisi_pmu *pmu, unsigned int index)
+{
+	struct hisi_region *region = &pmu->regions[index];
+	struct uncore_bank *bank = &region->bank;
+	const struct hisi_unit *unit = pmu->unit;
+
+	/* A 64-bit counter cannot go round between two reads, so its interrupt stays masked. */
+	if (unit->layout->int_mask && unit->width < 64) {
+		bank->irq = platform_get_irq(pdev, index);
+		if (bank->irq < 0)
+			return bank->irq;
+	}
+
+	region->unit = unit;
+	bank->types = &pmu->counter_type;
+	bank->nr_types = 1;
+	bank->nr_slots = unit->nr_counters;
+	bank->top_rate = unit->width == 32 ? TOP_RATE_32 : TOP_RATE;
+	return devm_hisi_region_init(&pmu->uncore, region);
+}
+
+static int add_event(struct uncore_pmu *uncore, const struct hisi_event *event)
+{
+	int err = uncore_pmu_add_event(uncore, event->name, "", "config=0x%x", event->code);
+
+	if (err || !event->bytes)
+		return err;
+	return uncore_pmu_add_event(uncore, event->name, ".scale", "%u", event->bytes) ?:
+	       uncore_pmu_add_event(uncore, event->name, ".unit", "Bytes");
+}
+
+static int hisi_probe(struct platform_device *pdev)
+{
+	struct device *dev = &pdev->dev;
+	const struct hisi_unit *unit = device_get_match_data(dev);
+	const struct hisi_event *event;
+	struct hisi_pmu *pmu;
+	int nr_regions, err;
+
+	if (!unit)
+		return -ENODEV;
+
+	nr_regions = count_regions(pdev, unit);
+	if (nr_regions < 0)
+		return nr_regions;
+
+	pmu = devm_kzalloc(dev, struct_size(pmu, regions, nr_regions), GFP_KERNEL);
+	if (!pmu)
+		return -ENOMEM;
+	pmu->nr_regions = nr_regions;
+	pmu->unit = unit;
+
+	for (int i = 0; i < nr_regions; i++) {
+		err = map_region(pdev, pmu, i);
+		if (err)
+			return err;
+	}
+
+	err = identify(dev, pmu) ?: devm_uncore_pmu_init(dev, &pmu->uncore);
+	for (int i = 0; !err && i < nr_regions; i++)
+		err = add_region(pdev, pmu, i);
+	for (event = pmu->unit->events; !err && event->name; event++)
+		err = add_event(&pmu->uncore, event);
+	if (err)
+		return err;
+
+	platform_set_drvdata(pdev, pmu);
+	return devm_uncore_pmu_register(&pmu->uncore);
+}
+
+static const struct acpi_device_id hisi_acpi_match[] = {
+	{ "HISI0213", (kernel_ulong_t)&hisi_l3c_v1 },
+	{ "HISI0214", (kernel_ulong_t)&hisi_l3c_v2 },
+	{ "HISI0215", (kernel_ulong_t)&hisi_l3c_v3 },
+	{ "HISI0222", (kernel_ulong_t)&hisi_mn_v1 },
+	{ "HISI0224", (kernel_ulong_t)&hisi_mn_v2 },
+	{ "HISI0233", (kernel_ulong_t)&hisi_ddrc_v1 },
+	{ "HISI0234", (kernel_ulong_t)&hisi_ddrc_v2 },
+	{ "HISI0235", (kernel_ulong_t)&hisi_ddrc_v3 },
+	{ "HISI0243", (kernel_ulong_t)&hisi_hha },
+	{ "HISI0244", (kernel_ulong_t)&hisi_hha },
+	{ "HISI0263", (kernel_ulong_t)&hisi_sllc_v2 },
+	{ "HISI0264", (kernel_ulong_t)&hisi_sllc_v3 },
+	{ "HISI0273", (kernel_ulong_t)&hisi_pa_v2 },
+	{ "HISI0274", (kernel_ulong_t)&hisi_h60pa },
+	{ "HISI0275", (kernel_ulong_t)&hisi_pa_v3 },
+	{ "HISI0281", (kernel_ulong_t)&hisi_cpa },
+	{ "HISI0291", (kernel_ulong_t)&hisi_uc },
+	{ "HISI04E0", (kernel_ulong_t)&hisi_noc },
+	{ "HISI0591", (kernel_ulong_t)&hisi_its },
+	{}
+};
+MODULE_DEVICE_TABLE(acpi, hisi_acpi_match);
+
+static struct platform_driver hisi_driver = {
+	.driver = {
+		.name = "hisi_uncore",
+		.acpi_match_table = hisi_acpi_match,
+		.suppress_bind_attrs = true,
+	},
+	.probe = hisi_probe,
+};
+module_platform_driver(hisi_driver);
+
+MODULE_DESCRIPTION("HiSilicon SoC uncore PMU driver");
+MODULE_LICENSE("GPL");
