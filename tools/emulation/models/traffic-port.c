@@ -11,6 +11,7 @@
 #include "hw/qdev-properties.h"
 #include "qapi/error.h"
 #include "qemu/cutils.h"
+#include "system/cpu-timers.h"
 #include "hw/uncore/traffic.h"
 
 #define PORT_TEXT_SIZE		0x1000
@@ -152,6 +153,14 @@ static void verb_accesses(void *opaque, struct traffic_command *cmd)
 			      accesses[TRAFFIC_MAILBOX]);
 }
 
+static void verb_instructions(void *opaque, struct traffic_command *cmd)
+{
+	if (!icount_enabled())
+		traffic_fail(cmd, "instructions are counted only with CLOCK=virtual");
+	if (traffic_accepted(cmd))
+		traffic_reply(cmd, "%" PRId64, icount_get_raw());
+}
+
 /* For a test that provokes complaints on purpose. */
 static void verb_forgive(void *opaque, struct traffic_command *cmd)
 {
@@ -231,6 +240,7 @@ static void port_realize(DeviceState *dev, Error **errp)
 					    &port->doorbells, 1);
 
 	traffic_register("accesses", verb_accesses, NULL);
+	traffic_register("instructions", verb_instructions, NULL);
 	traffic_register("forgive", verb_forgive, NULL);
 	traffic_register("exit", verb_exit, NULL);
 }
