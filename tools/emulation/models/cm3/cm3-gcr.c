@@ -26,7 +26,7 @@
 #define GCR_RESET_EXT_BASE	0x030
 
 #define UNIT_PRESENT		1
-#define L2_1MIB_16_WAYS		0x450f
+#define L2_BYPASSED		0x100000	/* QEMU has no caches */
 #define L2_INIT_DONE		0xe0000000
 #define L2SM_PRESENT		0x80000000
 #define L2SM_DONE		0x40
@@ -47,7 +47,7 @@ void cm3_gcr_reset(struct cm3_cluster *cluster)
 	gcr[CM3_GCR_REV / 8] = cluster->cm->revision;
 	gcr[GCR_GIC_STATUS / 8] = UNIT_PRESENT;
 	gcr[GCR_CPC_STATUS / 8] = UNIT_PRESENT;
-	gcr[GCR_L2_CONFIG / 8] = L2_1MIB_16_WAYS;
+	gcr[GCR_L2_CONFIG / 8] = L2_BYPASSED;
 	gcr[GCR_SYS_CONFIG2 / 8] = cluster->cm->num_threads;
 	gcr[GCR_L2_RAM_CONFIG / 8] = L2_INIT_DONE;
 	gcr[GCR_L2SM_COP / 8] = L2SM_PRESENT;
@@ -70,7 +70,7 @@ void cm3_gcr_global_access(struct cm3_access *access)
 		cm3_read_write(access, &gcr[word]);
 		break;
 	case GCR_L2SM_COP:
-		/* There is no cache to initialise, so an operation ends at once. */
+		/* An operation ends at once. */
 		if (access->write)
 			gcr[word] |= L2SM_DONE;
 		cm3_read_only(access, gcr[word]);
