@@ -30,7 +30,10 @@ FIXTURE_SETUP(hotplug)
 	ASSERT_STREQ("0-7", file_text("/sys/devices/system/cpu/online"));
 }
 
-/* To move to a CPU takes its IPIs, and to sleep there takes its timer. */
+/*
+ * To move to a CPU takes its IPIs, and to sleep there takes its timer. A CPU that
+ * comes back with a wrong preempt count shows in the kernel log.
+ */
 FIXTURE_TEARDOWN(hotplug)
 {
 	for (int cpu = 1; cpu < ALL_CPUS; cpu++) {
