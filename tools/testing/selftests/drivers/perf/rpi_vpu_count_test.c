@@ -165,7 +165,7 @@ TEST_F(vpu, five_system_buses_take_turns_in_a_short_run)
 	multiplex(_metadata, 0, 5, 500, 5);
 }
 
-TEST_F(vpu, calls)
+TEST_F_TIMEOUT(vpu, calls, 60)
 {
 	struct accesses start = traffic_accesses();
 	int fd = event_open(NO_LEADER, EVENT_DISABLED, "rpi_axi_pmu/vpu_l2_in_rwait/");

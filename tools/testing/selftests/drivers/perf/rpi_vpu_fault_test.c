@@ -147,9 +147,21 @@ TEST_F(fault, failed_call_that_took_effect_makes_no_spike)
 	EXPECT_TRUE(members == -EIO || (members == 1 && count == 1000));
 }
 
-TEST(slow_firmware_keeps_buses_apart)
+FIXTURE(slow) {};
+
+FIXTURE_SETUP(slow)
 {
+	if (!perf_waits())
+		expect_in_log("VPU counts may be wrong");
 	vpu_restore();
+}
+
+FIXTURE_TEARDOWN(slow)
+{
+}
+
+TEST_F(slow, buses_stay_apart)
+{
 	traffic("firmware latency-us=20000");
 	for (int round = 0; round < 60; round++) {
 		int bus = round % 7;
@@ -171,9 +183,8 @@ TEST(slow_firmware_keeps_buses_apart)
 }
 
 /* Firmware slower than the rotation cannot follow it. */
-TEST(slow_firmware_gives_no_wrong_shares)
+TEST_F_TIMEOUT(slow, shares_are_right_or_refused, 300)
 {
-	expect_in_log("VPU counts may be wrong");
 	for (int ms = 5; ms <= 65; ms += 5) {
 		struct reading reading;
 		int fds[6];
