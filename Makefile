@@ -4,7 +4,7 @@
 settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR
 $(foreach name,$(settings),$(eval override export $(name) := $$(value $(name))))
 
-.PHONY: help demo run test test-full lint
+.PHONY: help demo run test test-full lint bench
 
 help:
 	@sed -n 's/^## \?//p' Makefile
@@ -17,6 +17,7 @@ help:
 ##   make test [BOARD=b]       lint and test; ONLY=regex picks lines of the test plans
 ##   make test-full [BOARD=b]  the same over every kernel and model choice, with stress tests
 ##   make lint                 checkpatch, shellcheck, kernel-doc, sparse and W=1; takes ONLY too
+##   make bench [BOARD=b]      what measuring costs, beside the existing drivers
 ## Boards: pi2 pi3 pi4 pi5-c0 pi5-d0 i6500 eyeq6h-io eyeq6h kunpeng920 kunpeng-v2 kunpeng-v3
-demo run test test-full lint:
+demo run test test-full lint bench:
 	@tools/emulation/launch $@
