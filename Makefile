@@ -21,3 +21,13 @@ help:
 ## Boards: pi2 pi3 pi4 pi5-c0 pi5-d0 i6500 eyeq6h-io eyeq6h kunpeng920 kunpeng-v2 kunpeng-v3
 demo run test test-full lint bench:
 	@tools/emulation/launch $@
+
+## On a real board, with its driver loaded. This needs only a C compiler, and root.
+##   make selfcheck            check the counts against a memory copy, and print a report
+.PHONY: selfcheck
+selfcheck:
+	@program=$$(mktemp) && trap 'rm -f "$$program"' EXIT && \
+		cd tools/testing/selftests/drivers/perf && \
+		$(CC) -std=gnu2x -O2 -D_GNU_SOURCE -o "$$program" \
+			selfcheck.c lib/events.c lib/expectations.c && \
+		"$$program"

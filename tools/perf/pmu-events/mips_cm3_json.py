@@ -6,7 +6,7 @@ from typing import Iterator
 from sys_json import Entry, MetricSet, descriptions, main
 
 PMU = "mips_cm3_pmu"
-COMPAT = "cm3.*"
+COMPAT = "cm3-[0-9a-f]+"
 LINE_BYTES = 64
 
 # The memory bus's channels, in the order of their numbers
@@ -25,12 +25,15 @@ EVENTS = {
     "cm_requests_coh_writeback": "Coherent write-backs",
     "cm_requests_l2_hit": "Requests aimed at memory whose line was valid in the L2",
     "cm_requests_l2_miss": "Requests aimed at memory whose line was not in the L2",
+    "iocu_requests": "Requests arriving at one I/O coherence unit, by default unit 0",
     "iocu0_requests": "Requests arriving at I/O coherence unit 0",
     "mem_requests": "Requests sent out on the memory interface",
     "mem_reads": "Read requests sent out on the memory interface",
     "mem_writes": "Write requests sent out on the memory interface",
-    **{f"mem_axi_{name}": f"Transfers on the memory bus's {channel} channel"
-       for name, channel in CHANNELS.items()},
+    "mem_axi": "Cycles of one channel of the memory bus, by default read address transfers",
+    **{f"mem_axi_{name}{suffix}": f"{what} on the memory bus's {channel} channel"
+       for name, channel in CHANNELS.items()
+       for suffix, what in (("", "Transfers"), ("_stall", "Cycles stalled"))},
     "pdtrace_dropped": "Messages that the Coherence Manager's PDTrace dropped",
     "pdtrace_overflow_cycles": "Cycles that the Coherence Manager's PDTrace spent overflowed",
 }

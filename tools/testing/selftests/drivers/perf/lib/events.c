@@ -65,14 +65,17 @@ int pmu_cpu(const char *pmu)
 static void set_field(struct perf_event_attr *attr, const char *format, uint64_t value)
 {
 	__u64 *words[] = {
-		&attr->config, &attr->config1, &attr->config2, &attr->config3, &attr->config4,
+		&attr->config, &attr->config1, &attr->config2,
+#ifdef PERF_ATTR_SIZE_VER9	/* A board's own headers may be older. */
+		&attr->config3, &attr->config4,
+#endif
 	};
 	char *rest;
 	unsigned int word = strtoul(format + strlen("config"), &rest, 10);
 	unsigned int low = *rest ? strtoul(rest + 1, &rest, 10) : 0;
 	unsigned int high = *rest ? strtoul(rest + 1, NULL, 10) : strchr(format, ':') ? low : 63;
 
-	if (word > 4 || value >> (high - low) > 1)
+	if (word >= sizeof(words) / sizeof(__u64 *) || value >> (high - low) > 1)
 		errx(1, "%#llx does not fit %s", (unsigned long long)value, format);
 	*words[word] |= value << low;
 }

@@ -1,0 +1,64 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The CM3's metrics and descriptions in perf. The clusters differ in rates and in ratios.
+# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
+. /tests/tap.sh
+# shellcheck source=tools/testing/selftests/drivers/perf/lib/metrics.sh
+. /tests/metrics.sh
+
+# stream CLUSTER MILLIONS_A_SECOND ATTRIBUTE...
+stream() {
+	target="cluster=$1 rate=${2}000000"
+	shift 2
+	# shellcheck disable=SC2086 # two words
+	traffic cm3 $target "$@" || exit
+}
+
+# load CLUSTER K. The bus runs at 600 MHz, a third of the CM's clock.
+load() {
+	stream "$1" $((20 * $2)) event=1 l2=1
+	stream "$1" 10 event=1 l2=0
+	stream "$1" 7 event=1 target=1
+	stream "$1" $((3 * $2)) event=3 direction=0
+	stream "$1" $((2 * $2)) event=3 direction=1
+	for channel in 0 1 2 3 4; do
+		moved=$(((60 + 6 * channel) * $2)) stalled=$(((42 + 3 * channel) * $2))
+		stream "$1" $moved event=7 channel=$channel valid=1 ready=1
+		stream "$1" $stalled event=7 channel=$channel valid=1 ready=0
+		stream "$1" 50 event=7 channel=$channel valid=0 ready=0
+		stream "$1" $((550 - moved - stalled)) event=7 channel=$channel valid=0 ready=1
+	done
+}
+
+# want_sum K CLUSTERS: the metrics of so many clusters, whose values of K add up to that
+want_sum() {
+	: >/tmp/wanted
+	want cm3_l2_hit_rate "100 * 20 * $1 / (20 * $1 + 10 * $2)"
+	want cm3_mem_request_rate "5e6 * $1"
+	want cm3_mem_read_bandwidth_estimate "3 * 64 * $1"
+	want cm3_mem_write_bandwidth_estimate "2 * 64 * $1"
+	channel=0
+	for name in ar aw w r b; do
+		want cm3_axi_${name}_utilization "100 * (60 + 6 * $channel) * $1 / (600 * $2)"
+		want cm3_axi_${name}_stall_rate "100 * (42 + 3 * $channel) * $1 / (600 * $2)"
+		channel=$((channel + 1))
+	done
+}
+
+load 0 1
+want_sum 1 1
+if [ "$BOARD" != i6500 ]; then
+	load 1 3
+	want_sum 3 1
+	check "one cluster" shows 'cm3_l2_.*|cm3_mem_.*' \
+		--pmu-filter mips_cm3_pmu_1 -M Cm3Cache,Cm3Memory sleep 4
+	want_sum 4 2
+fi
+
+check "every metric that is listed is tested" lists_wanted cm3_
+check "every event is described" describes_events mips_cm3_pmu
+check "the hit rate, by interval" shows cm3_l2_hit_rate -M Cm3Cache -I 500 --interval-count 3
+check "which needs no multiplexing" eval '! took_turns'
+check "all metrics at once" shows '.*' -M Cm3Cache,Cm3Memory,Cm3Axi sleep 4
+check "which do" took_turns
+finish

@@ -1,0 +1,50 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# metrics_perf_test.sh PART...: perf's own tests, unmodified. The parts are "sysfs", "parse",
+# "json", and, with TESTS=perf, "events" and "metrics".
+# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
+. /tests/tap.sh
+
+OUR_METRICS='(axi|cm3|hisi|cpa)_'
+
+shown_on_failure() {
+	"$@" && return
+	tail -n 40 /tmp/log | sed 's/^/# /'
+	false
+}
+
+# suite NAME [REGEX_OF_WHAT_MAY_BE_SKIPPED]
+suite() {
+	perf test "$1" >/tmp/log 2>&1 && grep -q ': Ok$' /tmp/log &&
+		! grep -E ': (FAILED|Skip)' /tmp/log | grep -v -E "${2:-^$}"
+}
+
+# The script is content with "not supported", so each event in sysfs is looked up in its log.
+all_events() {
+	stat_all_pmu.sh >/tmp/log 2>&1 || return
+	find /sys/bus/event_source/devices/*/identifier | sed 's/identifier$/events/' |
+		xargs -I {} find {} -type f ! -name '*.*' | sed 's,.*/,,' | sort -u >/tmp/named
+	sed -n -E 's,^Testing ((rpi|mips|hisi)_[^/]*/)?([^/ ]*)/? -- supported$,\3,p' /tmp/log |
+		sort -u >/tmp/supported
+	[ -s /tmp/named ] && equal "$(comm -23 /tmp/named /tmp/supported | xargs)" '' &&
+		! grep -E '^Testing (rpi|mips|hisi)_' /tmp/log | grep -v -e '-- supported$'
+}
+
+# The same for a metric that it skips
+all_metrics() {
+	stat_all_metrics.sh >/tmp/log 2>&1 && grep -q -E "^Testing $OUR_METRICS" /tmp/log &&
+		! grep -E "^\[[A-Za-z]+ $OUR_METRICS" /tmp/log
+}
+
+for part; do
+	case $part in
+	sysfs) check "sysfs PMU tests" shown_on_failure suite 'Sysfs PMU tests' ;;
+	parse) check "event parsing" shown_on_failure suite 'Parse event definition strings' \
+		'no aliases in sysfs' ;;
+	json) check "JSON tests" shown_on_failure suite 'PMU JSON event tests' ;;
+	events) check stat_all_pmu.sh shown_on_failure all_events ;;
+	metrics) check stat_all_metrics.sh shown_on_failure all_metrics ;;
+	*) check "a part called $part" false ;;
+	esac
+done
+finish
