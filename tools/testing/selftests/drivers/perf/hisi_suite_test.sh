@@ -1,0 +1,12 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Run those tests of the HiSilicon driver that suit this board's own firmware.
+set -e
+
+hisi_count_test
+case $BOARD in
+kunpeng920) hisi_filter_test -f refusal && hisi_quirk_test -f v1 ;;
+*) hisi_filter_test && hisi_quirk_test -f "${BOARD#kunpeng-}" ;;
+esac || exit
+hisi_topology_test.sh
+[ "$BOARD" != kunpeng920 ] || hisi_fault_test.sh interrupt

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kinds of HiSilicon unit as the hardware has them, and a PMU of each on this board. */
+#ifndef LIB_HISI_KINDS_H
+#define LIB_HISI_KINDS_H
+
+#include "rig.h"
+
+struct hisi_kind {
+	const char *board;
+	const char *pmu;
+	int counters;
+	int width;
+	int max_code;
+};
+
+/* The kind after @kind on this board, or the first after NULL; NULL at the end */
+const struct hisi_kind *hisi_next_kind(const struct hisi_kind *kind);
+
+bool on_board(const char *board);
+
+/* Deliver a burst. @attrs names the event and whatever else matters. */
+void hisi_burst(const char *pmu, const char *attrs, uint64_t count);
+
+/* One value of the reply to hisi-state */
+uint64_t hisi_state(const char *pmu, const char *key);
+
+#endif
