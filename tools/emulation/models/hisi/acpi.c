@@ -10,6 +10,7 @@
 
 static Aml *resources(struct hisi_unit *unit)
 {
+	AmlLevelAndEdge trigger = unit->trigger == HISI_LEVEL ? AML_LEVEL : AML_EDGE;
 	Aml *template = aml_resource_template();
 
 	for (int i = 0; i < unit->windows; i++) {
@@ -22,9 +23,8 @@ static Aml *resources(struct hisi_unit *unit)
 	for (int i = 0; i < unit->irqs; i++) {
 		uint32_t intid = GIC_INTERNAL + unit->spi + i;
 
-		aml_append(template, aml_interrupt(AML_CONSUMER,
-						   unit->trigger == HISI_LEVEL ? AML_LEVEL : AML_EDGE,
-						   AML_ACTIVE_HIGH, AML_EXCLUSIVE, &intid, 1));
+		aml_append(template, aml_interrupt(AML_CONSUMER, trigger, AML_ACTIVE_HIGH,
+						   AML_EXCLUSIVE, &intid, 1));
 	}
 	return template;
 }
@@ -33,10 +33,10 @@ static Aml *resources(struct hisi_unit *unit)
 static Aml *property(const char *name, const char *text)
 {
 	Aml *pair = aml_package(2);
-	uint64_t value;
+	uint64_t id;
 
 	aml_append(pair, aml_string("hisilicon,%s", name));
-	aml_append(pair, parse_uint_full(text, 0, &value) ? aml_string("%s", text) : aml_int(value));
+	aml_append(pair, parse_uint_full(text, 0, &id) ? aml_string("%s", text) : aml_int(id));
 	return pair;
 }
 

@@ -161,7 +161,8 @@ static void verb_state(void *opaque, struct traffic_command *cmd)
 	for (int n = 0; n < region->unit->layout->counters; n++)
 		counters |= hisi_get(region, region->unit->layout->counter_enable, n) << n;
 	traffic_reply(cmd, "enabled=%d counters=0x%x unmasked=0x%x status=0x%x",
-		      hisi_is_enabled(region), counters, hisi_unmasked(region), hisi_status(region));
+		      hisi_is_enabled(region), counters, hisi_unmasked(region),
+		      hisi_status(region));
 	traffic_reply(cmd, " filters=%u irqs=%u flushes=%u pm=%d", hisi_shared_filters_on(region),
 		      region->irqs_raised, region->flushes, hisi_is_power_managed(region));
 }

@@ -32,8 +32,9 @@ static bool filter_is_on(struct hisi_region *region, const struct hisi_filter *f
 unsigned int hisi_shared_filters_on(struct hisi_region *region)
 {
 	unsigned int count = 0;
+	const struct hisi_filter *filter;
 
-	for_each_filter(filter, region->unit->layout)
+	for (filter = region->unit->layout->filters; filter->match; filter++)
 		count += !filter->value.step && filter_is_on(region, filter);
 	return count;
 }
@@ -44,6 +45,7 @@ static bool matches(struct hisi_region *region, const struct hisi_filter *filter
 	uint32_t value = hisi_get(region, filter->value, n);
 	uint32_t second = hisi_get(region, filter->second, n);
 	uint32_t attr = attrs[filter->attr];
+	uint32_t code = attrs[HISI_EVENT];
 
 	switch (filter->match) {
 	case HISI_IS_SET:
@@ -59,7 +61,7 @@ static bool matches(struct hisi_region *region, const struct hisi_filter *filter
 	case HISI_IN_RANGE:
 		return value <= attr && attr <= second;
 	case HISI_ON_URING:
-		return attrs[HISI_EVENT] < URING_FIRST_CODE || attrs[HISI_EVENT] > URING_LAST_CODE ||
+		return code < URING_FIRST_CODE || code > URING_LAST_CODE ||
 		       attr == (value == URING_EXT_ALIAS ? URING_EXT : value);
 	default:
 		g_assert_not_reached();
@@ -69,8 +71,9 @@ static bool matches(struct hisi_region *region, const struct hisi_filter *filter
 static bool marks(struct hisi_region *region, const uint32_t *attrs)
 {
 	bool marking = false;
+	const struct hisi_filter *filter;
 
-	for_each_filter(filter, region->unit->layout) {
+	for (filter = region->unit->layout->filters; filter->match; filter++) {
 		if (!filter->marks || !filter_is_on(region, filter))
 			continue;
 		if (!matches(region, filter, 0, attrs))
@@ -87,6 +90,7 @@ static bool counter_selects(void *opaque, const void *description)
 	const struct hisi_layout *layout = region->unit->layout;
 	unsigned int n = ((struct counter *)opaque)->n;
 	uint32_t code = layout->fixed_offsets ? n : hisi_get(region, layout->code, n);
+	const struct hisi_filter *filter;
 
 	if (code != traffic.attrs[HISI_EVENT] || !hisi_is_enabled(region) ||
 	    hisi_is_power_managed(region))
@@ -100,7 +104,7 @@ static bool counter_selects(void *opaque, const void *description)
 
 	if (traffic.from && marks(traffic.from, traffic.attrs))
 		traffic.attrs[HISI_TAG] = 1;
-	for_each_filter(filter, layout)
+	for (filter = layout->filters; filter->match; filter++)
 		if (filter_is_on(region, filter) && !matches(region, filter, n, traffic.attrs))
 			return false;
 	return true;

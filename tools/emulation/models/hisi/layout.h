@@ -71,7 +71,7 @@ struct hisi_layout {
 	struct hisi_field counter_enable;
 	struct hisi_field code;
 	int cycles_code;
-	struct hisi_filter filters[HISI_MAX_FILTERS];
+	struct hisi_filter filters[HISI_MAX_FILTERS + 1];	/* up to HISI_NO_FILTER */
 
 	/* All 0 without an interrupt */
 	uint32_t int_mask;

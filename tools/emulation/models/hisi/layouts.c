@@ -4,7 +4,7 @@
 #include "qemu/bitops.h"
 #include "layout.h"
 
-#define BITS(high, low)			MAKE_64BIT_MASK(low, (high) - (low) + 1)
+#define BITS(high, low)			(BIT_ULL((high) + 1) - BIT_ULL(low))
 
 #define FLAG(at, bit)			{ at, BIT(bit) }
 #define FIELD(at, high, low)		{ at, BITS(high, low) }

@@ -76,11 +76,12 @@ void hisi_list_registers(struct hisi_region *region)
 		layout->global_enable, layout->counter_enable, layout->no_effect,
 		layout->overflow_flags, layout->pm_off, layout->flush, hisi_mask_field(layout),
 	};
+	const struct hisi_filter *filter;
 
 	for (int i = 0; i < ARRAY_SIZE(controls); i++)
 		list_field(region, controls[i], false);
 	list_field(region, layout->code, true);
-	for_each_filter(filter, layout) {
+	for (filter = layout->filters; filter->match; filter++) {
 		for (int i = 0; i < HISI_MAX_ENABLES; i++)
 			list_field(region, filter->enables[i], true);
 		list_field(region, filter->value, true);

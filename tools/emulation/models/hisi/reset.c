@@ -9,6 +9,7 @@
 static void leave_dirty(struct hisi_region *region)
 {
 	const struct hisi_layout *layout = region->unit->layout;
+	const struct hisi_filter *filter;
 
 	hisi_set(region, layout->global_enable, 0, 1);
 	hisi_set(region, layout->pm_off, 0, 1);
@@ -17,7 +18,7 @@ static void leave_dirty(struct hisi_region *region)
 	region->overflowed = hisi_all_counters(layout);
 	for (int n = 0; n < layout->counters; n++) {
 		hisi_set(region, layout->counter_enable, n, 1);
-		for_each_filter(filter, layout) {
+		for (filter = layout->filters; filter->match; filter++) {
 			for (int i = 0; i < HISI_MAX_ENABLES; i++)
 				hisi_set(region, filter->enables[i], n, 1);
 			hisi_set(region, filter->value, n,

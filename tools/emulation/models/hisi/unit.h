@@ -14,10 +14,6 @@
 #define HISI_MAX_REGISTERS	16
 #define HISI_IDS		5
 
-#define for_each_filter(filter, layout)						\
-	for (const struct hisi_filter *filter = (layout)->filters;		\
-	     filter < (layout)->filters + HISI_MAX_FILTERS && filter->match; filter++)
-
 enum hisi_trigger { HISI_EDGE, HISI_FIRST_EDGE, HISI_LEVEL };
 
 enum hisi_irq_fault {
