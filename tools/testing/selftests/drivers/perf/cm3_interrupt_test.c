@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0
+/* With the overflow interrupt, cluster 0 needs no timer. */
+
+#include "kselftest_harness.h"
+#include "lib/cm3.h"
+
+TEST(ten_seconds_of_cycles_take_four_interrupts)
+{
+	int fd = cm3_open(0, "cycles");
+	struct accesses start = traffic_accesses();
+
+	sleep_ms(10000);
+	/* One write each, to clear the flag */
+	EXPECT_EQ(4, accesses_since(start).writes);
+	EXPECT_GE(4 * 6, bus_accesses_since(start));
+	EXPECT_EQ(18000, event_count(fd) / 1000000);
+}
+
+TEST(the_timer_stops_when_a_rest_ends)
+{
+	int fd = cm3_open(0, "mem_reads");
+	struct accesses start;
+
+	cm3_send_reads(0, UINT32_MAX);
+	EXPECT_EQ(UINT32_MAX, event_count(fd));
+	cm3_send_reads(0, 2);
+	sleep_ms(2000);
+
+	start = traffic_accesses();
+	sleep_ms(20000);
+	EXPECT_EQ(0, bus_accesses_since(start));
+	EXPECT_EQ(UINT32_MAX + 2ULL, event_count(fd));
+}
+
+TEST_HARNESS_MAIN

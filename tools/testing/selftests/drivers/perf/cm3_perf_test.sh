@@ -1,0 +1,63 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The CM3 PMU through the perf tool, on a board with two clusters.
+# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
+. /tests/tap.sh
+
+pmu=/sys/bus/event_source/devices/mips_cm3_pmu_1
+
+# The published run of an EyeQ6H, with its amounts injected
+cat >workload <<'END'
+traffic cm3 cluster=0 event=1 l2=1 count=505821
+traffic cm3 cluster=0 event=1 l2=0 count=49083
+traffic cm3 cluster=1 event=1 l2=3 count=184893
+traffic cm3 cluster=1 event=1 l2=0 count=37760
+sleep 1
+END
+events=
+for cluster in 0 1; do
+	for event in cm_requests_l2_hit cm_requests_l2_miss cycles; do
+		events="$events -e mips_cm3_pmu_$cluster/$event/"
+	done
+done
+# shellcheck disable=SC2086 # a list of options
+counts $events sh workload >result
+read -r hit0 miss0 cycles0 hit1 miss1 cycles1 <result
+check "hits and misses" equal "$hit0 $miss0 $hit1 $miss1" "505821 49083 184893 37760"
+check "cycles of cluster 0" near "$cycles0" 1800000000 10
+check "cycles of cluster 1" near "$cycles1" "$cycles0" 1
+check "the name without a number sums the clusters" \
+	equal "$(counts -e mips_cm3_pmu/cm_requests_l2_miss/ sh workload)" 86843
+
+cat >workload <<'END'
+traffic cm3 cluster=1 event=1 port=1 command=3 count=1000
+traffic cm3 cluster=1 event=1 port=0 command=3 count=200
+traffic cm3 cluster=1 event=1 port=1 command=8 count=30
+traffic cm3 cluster=1 event=1 port=1 command=3 l2=1 count=4
+END
+check "L2 misses of coherent reads from core 1" \
+	equal "$(counts -e mips_cm3_pmu_1/cm_requests_l2_miss,coh_read,port1/ sh workload)" 1000
+
+# perf's parser has words of its own. Terms in config2 and config3 must all get past it.
+terms=$(cd $pmu/format && grep -l '^config[23]' -- * | tr '\n' ,)
+perf stat -vv -a -e "mips_cm3_pmu_1/${terms}event=1/" true >attr 2>&1
+check "perf takes every term" equal \
+	"$(awk '/config2 }|^ *config3/ && !seen[$NF]++ { printf "%s ", $NF }' attr)" \
+	"0x1fffffffffffffff 0x7fff "
+
+if [ "${BOARD:?}" = eyeq6h ]; then
+	cat >workload <<'END'
+traffic cm3 cluster=1 event=3 count=1000
+for cpu in 4 5 6 7; do echo 0 >/sys/devices/system/cpu/cpu$cpu/online; done
+sleep 2
+echo 1 >/sys/devices/system/cpu/cpu4/online
+sleep 1
+traffic cm3 cluster=1 event=3 count=20
+sleep 1
+END
+	perf stat -a -I 500 -x ';' -o intervals -e mips_cm3_pmu_1/mem_reads/ sh workload
+	check "intervals across the loss of the last CPU" \
+		equal "$(awk -F ';' '$2 + 0 { printf "%s ", $2 }' intervals)" "1000 20 "
+fi
+
+finish

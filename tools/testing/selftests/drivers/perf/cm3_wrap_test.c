@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The CM3's 32-bit counters give exact totals, wherever their flags rise. For any board. */
+
+#include "kselftest_harness.h"
+#include "lib/cm3.h"
+
+#define TURN	(1ULL << 32)
+#define HZ	1800000000ULL
+
+FIXTURE(wrap) {
+	int cluster;
+};
+
+FIXTURE_VARIANT(wrap) {
+	const char *choices;
+};
+
+FIXTURE_VARIANT_ADD(wrap, flag_at_top) { "flag-at-wrap=0 flag-returns=0" };
+FIXTURE_VARIANT_ADD(wrap, flag_returns) { "flag-at-wrap=0 flag-returns=1" };
+FIXTURE_VARIANT_ADD(wrap, flag_at_wrap) { "flag-at-wrap=1 flag-returns=0" };
+
+FIXTURE_SETUP(wrap)
+{
+	self->cluster = last_cluster();
+	traffic("cm3-choose %s", variant->choices);
+}
+
+FIXTURE_TEARDOWN(wrap)
+{
+	traffic("stop");
+}
+
+TEST_F_TIMEOUT(wrap, ten_minutes_at_two_events_a_cycle, 700)
+{
+	uint64_t cycles = cm3_get(self->cluster, "cycles"), counts[3];
+	int group = cm3_open_full_group(self->cluster);
+
+	event_enable(group);
+	traffic("cm3 cluster=%d event=3 direction=0 rate=%llu count=%llu", self->cluster, 2 * HZ,
+		600 * 2 * HZ);
+	traffic("cm3 cluster=%d event=3 direction=1 rate=%llu count=%llu", self->cluster, HZ / 7,
+		600 * (HZ / 7));
+	sleep_ms(601000);
+	event_disable(group);
+	ASSERT_EQ(3, group_read(group, counts, 3));
+	EXPECT_EQ(cm3_get(self->cluster, "cycles") - cycles, counts[0]);
+	EXPECT_LE(601 * HZ, counts[0]);
+	EXPECT_EQ(600 * 2 * HZ, counts[1]);
+	EXPECT_EQ(600 * (HZ / 7), counts[2]);
+}
+
+/* Each round reads in a tight loop while the counter passes 0, at another phase. */
+TEST_F(wrap, tight_reads_across_wraps)
+{
+	int fd = cm3_open(self->cluster, "mem_reads");
+	uint64_t sent = 0;
+
+	for (uint64_t round = 1; round <= 30; round++) {
+		uint64_t count, before = round * TURN - 100 - round, deadline;
+
+		cm3_send_reads(self->cluster, before - sent);
+		ASSERT_EQ(before, event_count(fd));
+		sent = before + 200;
+		traffic("cm3 cluster=%d event=3 rate=%llu count=200", self->cluster,
+			(unsigned long long)round * 200000);
+		for (deadline = now_ns() + 5000000; before < sent; before = count) {
+			count = event_count(fd);
+			ASSERT_LE(before, count);
+			ASSERT_GE(sent, count);
+			ASSERT_GT(deadline, now_ns());
+		}
+	}
+}
+
+/* Two steps land before any two of the driver's accesses: to, from and over 0xffffffff. */
+TEST_F(wrap, between_any_two_accesses)
+{
+	static const struct {
+		int below, first, second;
+	} moves[] = { { 2, 1, 1 }, { 2, 2, 1 }, { 1, 1, 1 }, { 3, 1, 1 }, { 3, 1, 3 } };
+	int fd = cm3_open(self->cluster, "mem_reads");
+	uint64_t sent = 0, top = 0;
+
+	for (int i = 0; i < ARRAY_SIZE(moves) * 7 * 7; i++) {
+		int move = i / 49, first_at = i / 7 % 7, second_at = first_at + i % 7;
+		uint64_t count, start;
+
+		top += TURN;
+		start = top - moves[move].below;
+		cm3_send_reads(self->cluster, start - sent);
+		ASSERT_EQ(start, event_count(fd));
+
+		traffic("cm3 cluster=%d event=3 count=%d after=%d", self->cluster,
+			moves[move].first, first_at);
+		traffic("cm3 cluster=%d event=3 count=%d after=%d", self->cluster,
+			moves[move].second, second_at);
+		sent = start + moves[move].first + moves[move].second;
+		for (int reads = 0; reads < 8; reads++, start = count) {
+			count = event_count(fd);
+			ASSERT_LE(start, count);
+			ASSERT_GE(sent, count);
+		}
+		ASSERT_EQ(sent, count);
+
+		cm3_send_reads(self->cluster, 10);
+		sent += 10;
+		ASSERT_EQ(sent, event_count(fd));
+	}
+}
+
+/* Nobody reads, so the driver alone must tell a rest from whole turns. */
+TEST_F(wrap, rest_at_the_top_then_whole_turns)
+{
+	int fd = cm3_open(self->cluster, "mem_reads");
+	struct accesses start;
+
+	cm3_send_reads(self->cluster, TURN / 2);
+	sleep_ms(1000);
+	cm3_send_reads(self->cluster, TURN / 2 - 1);
+	start = traffic_accesses();
+	sleep_ms(10000);
+	EXPECT_GE(250, bus_accesses_since(start));
+
+	traffic("cm3 cluster=%d event=3 rate=%llu count=%llu", self->cluster, 2 * HZ, 3 * TURN);
+	sleep_ms(5000);
+	EXPECT_EQ(4 * TURN - 1, event_count(fd));
+}
+
+TEST_F(wrap, closed_at_the_top_beside_a_running_counter)
+{
+	int other = cm3_open(self->cluster, "mem_writes");
+	int fd = cm3_open(self->cluster, "mem_reads");
+
+	cm3_send_reads(self->cluster, TURN - 1);
+	event_disable(fd);
+	EXPECT_EQ(TURN - 1, event_count(fd));
+
+	traffic("cm3 cluster=%d event=3 direction=1 rate=%llu count=%llu", self->cluster, 2 * HZ,
+		2 * TURN + 5);
+	sleep_ms(3000);
+	EXPECT_EQ(2 * TURN + 5, event_count(other));
+
+	event_enable(fd);
+	cm3_send_reads(self->cluster, 3);
+	EXPECT_EQ(TURN + 2, event_count(fd));
+}
+
+TEST_HARNESS_MAIN
