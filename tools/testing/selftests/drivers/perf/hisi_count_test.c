@@ -2,7 +2,6 @@
 /* What holds for every kind of HiSilicon unit: codes, overflows, and the bits of others. */
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 
 #include "kselftest_harness.h"
@@ -50,15 +49,15 @@ static int open_code(const struct hisi_kind *kind, int code)
 	return event_open(NO_LEADER, 0, "%s/event=%d/", kind->pmu, code);
 }
 
-static void burst(const struct hisi_kind *kind, int code, uint64_t count)
+static void burst(const struct hisi_kind *kind, int code, unsigned long long count)
 {
-	traffic("hisi unit=%s event=%d count=%" PRIu64, kind->pmu, code, count);
+	traffic("hisi unit=%s event=%d count=%llu", kind->pmu, code, count);
 }
 
 /* A burst of event 1 just before the driver's access number @position from now */
-static void burst_at(const struct hisi_kind *kind, int position, uint64_t count)
+static void burst_at(const struct hisi_kind *kind, int position, unsigned long long count)
 {
-	traffic("hisi unit=%s event=1 count=%" PRIu64 " after=%d", kind->pmu, count, position);
+	traffic("hisi unit=%s event=1 count=%llu after=%d", kind->pmu, count, position);
 }
 
 /* Make enough accesses for that burst to arrive, and let its interrupt be handled. */
@@ -178,14 +177,13 @@ KIND_TEST(counters_pass_through_zero, true)
 
 KIND_TEST(many_turns_without_a_read, kind->width < 64)
 {
-	uint64_t rate = kind->width == 32 ? 1000000000 : 800000000000;
-	uint64_t total = 3 * turn(kind) + 12345;
+	unsigned long long rate = kind->width == 32 ? 1000000000 : 800000000000;
+	unsigned long long total = 3 * turn(kind) + 12345;
 	int fds[] = { open_code(kind, 1), open_code(kind, 2) };
 
 	/* The two overflow at different times. */
-	traffic("hisi unit=%s event=1 rate=%" PRIu64 " count=%" PRIu64, kind->pmu, rate, total);
-	traffic("hisi unit=%s event=2 rate=%" PRIu64 " count=%" PRIu64, kind->pmu, rate + rate / 7,
-		total);
+	traffic("hisi unit=%s event=1 rate=%llu count=%llu", kind->pmu, rate, total);
+	traffic("hisi unit=%s event=2 rate=%llu count=%llu", kind->pmu, rate + rate / 7, total);
 	sleep_ms((total / rate + 1) * 1000);
 	for (int i = 0; i < ARRAY_SIZE(fds); i++) {
 		ASSERT_EQ(total, event_count(fds[i]));

@@ -7,7 +7,7 @@
 #include "kselftest_harness.h"
 #include "lib/hisi_kinds.h"
 
-/* An event that obeys every filter of its unit, and that every unit but the NoC has */
+/* A code that every filter of the unit applies to, uring_channel included */
 #define CODE(pmu)	(strstr(pmu, "noc") ? 0x05 : 0x50)
 
 #define L3C_V2		"kunpeng-v2", "hisi_sccl3_l3c0"
@@ -70,11 +70,13 @@ static const struct synonym {
 	const char *counted, *left_out;
 } synonyms[] = {
 	{ L3C_V2, { "tt_core=3", "tt_core_deprecated=3" }, "core=1", "core=2" },
-	{ L3C_V2, { "config1=0", "tt_core=0,tt_req=0,datasrc_cfg=0" }, "core=9 req=6 datasrc=1", NULL },
+	{ L3C_V2, { "config1=0", "tt_core=0,tt_req=0,datasrc_cfg=0" },
+		  "core=9 req=6 datasrc=1", NULL },
 	{ HHA_V2, { "srcid_cmd=1,srcid_msk=0x1f", "srcid_msk=0x1f" }, "srcid=0", "srcid=0x20" },
 	{ HHA_V2, { "srcid_cmd=5", "srcid_cmd=5,srcid_en=1" }, "srcid=5", "srcid=0" },
 	{ HHA_V2, { "config1=0", "srcid_cmd=0,srcid_msk=0" }, "srcid=5", NULL },
-	{ SLLC_V2, { "config1=0", "tgtid_min=0,tgtid_max=0,srcid_cmd=0" }, "srcid=5 tgtid=6", NULL },
+	{ SLLC_V2, { "config1=0", "tgtid_min=0,tgtid_max=0,srcid_cmd=0" },
+		   "srcid=5 tgtid=6", NULL },
 	{ PA_V2, { "config1=0", "tgtid_cmd=0,srcid_cmd=0" }, "srcid=5 tgtid=6", NULL },
 	{ UC_V2, { "uring_channel=1", "uring_channel=3" }, "uring=3", "uring=2" },
 	{ NOC, { "ch=0", "ch=7" }, "ch=7", "ch=2" },
@@ -120,11 +122,11 @@ static const struct refusal {
 /* A test whose body runs for each row of a table that concerns this board */
 #define ROW_TEST(name, type)								\
 	static void name##_in(struct __test_metadata *_metadata, const struct type *row); \
-	TEST_F(type, name)								\
+	TEST_F(filters, name)								\
 	{										\
 		int rows = 0;								\
 											\
-		for (*self = (typeof(*self)) {}; type##s[self->row].board; self->row++) { \
+		for (self->row = 0; type##s[self->row].board; self->row++) {		\
 			if (!on_board(type##s[self->row].board))			\
 				continue;						\
 			name##_in(_metadata, &type##s[self->row]);			\
@@ -135,20 +137,21 @@ static const struct refusal {
 	}										\
 	static void name##_in(struct __test_metadata *_metadata, const struct type *row)
 
-/* Tests use ASSERT, so that they stop at the row that fails. */
-#define ROW_FIXTURE(type)								\
-	FIXTURE(type) { int row; };							\
-	FIXTURE_SETUP(type) {}								\
-	FIXTURE_TEARDOWN(type)								\
-	{										\
-		if (!__test_passed(_metadata))						\
-			TH_LOG("in row %d, counting from 0", self->row);		\
-		traffic("stop");							\
-	}
+FIXTURE(filters) {
+	int row;
+};
 
-ROW_FIXTURE(conflict)
-ROW_FIXTURE(synonym)
-ROW_FIXTURE(refusal)
+FIXTURE_SETUP(filters)
+{
+}
+
+/* Tests use ASSERT, so that they stop at the row that fails. */
+FIXTURE_TEARDOWN(filters)
+{
+	if (!__test_passed(_metadata))
+		TH_LOG("in row %d, counting from 0", self->row);
+	traffic("stop");
+}
 
 static int try_open(int leader, const char *pmu, int code, const char *terms)
 {
@@ -168,7 +171,7 @@ static const char *unfiltered(const struct conflict *row)
 
 ROW_TEST(different_filters_take_turns, conflict)
 {
-	const char *terms[] = { row->terms[0], row->terms[1], unfiltered(row) };
+	const char *terms[3] = { row->terms[0], row->terms[1], unfiltered(row) };
 	/* Without ch, a NoC event counts the data channel only. */
 	double rates[] = { 1e7, 3e7, strstr(row->pmu, "noc") ? 1e7 : 4e7 };
 	int fds[3];
@@ -220,7 +223,7 @@ ROW_TEST(equal_filters_run_together_and_the_survivor_keeps_its_own, conflict)
 	}
 }
 
-ROW_TEST(run_in_one_group, synonym)
+ROW_TEST(synonyms_run_in_one_group, synonym)
 {
 	int leader = try_open(NO_LEADER, row->pmu, CODE(row->pmu), row->terms[0]);
 	int member = try_open(leader, row->pmu, CODE(row->pmu), row->terms[1]);
@@ -235,7 +238,7 @@ ROW_TEST(run_in_one_group, synonym)
 	close(leader);
 }
 
-ROW_TEST(is_einval_without_an_access, refusal)
+ROW_TEST(refusal_is_einval_without_an_access, refusal)
 {
 	struct accesses used = traffic_accesses();
 

@@ -16,17 +16,17 @@
 #define MN_V2	"hisi_scl0_mn1"
 #define ITS	"hisi_scl2_its0"
 
-#define BOARD_FIXTURE(name)			\
-	FIXTURE(name) {};			\
-	FIXTURE_SETUP(name) {}			\
-	FIXTURE_TEARDOWN(name)			\
-	{					\
-		traffic("stop");		\
-	}
+FIXTURE(v1) {};
+FIXTURE_SETUP(v1) {}
+FIXTURE_TEARDOWN(v1) {}
 
-BOARD_FIXTURE(v1)
-BOARD_FIXTURE(v2)
-BOARD_FIXTURE(v3)
+FIXTURE(v2) {};
+FIXTURE_SETUP(v2) {}
+FIXTURE_TEARDOWN(v2) {}
+
+FIXTURE(v3) {};
+FIXTURE_SETUP(v3) {}
+FIXTURE_TEARDOWN(v3) {}
 
 static int start(const char *event)
 {

@@ -5,7 +5,7 @@ set -e
 
 hisi_count_test
 case $BOARD in
-kunpeng920) hisi_filter_test -f refusal && hisi_quirk_test -f v1 ;;
+kunpeng920) hisi_filter_test -t refusal_is_einval_without_an_access && hisi_quirk_test -f v1 ;;
 *) hisi_filter_test && hisi_quirk_test -f "${BOARD#kunpeng-}" ;;
 esac || exit
 hisi_topology_test.sh

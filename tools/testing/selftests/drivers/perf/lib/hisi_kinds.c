@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +46,7 @@ const struct hisi_kind *hisi_next_kind(const struct hisi_kind *kind)
 
 void hisi_burst(const char *pmu, const char *attrs, uint64_t count)
 {
-	traffic("hisi unit=%s %s count=%" PRIu64, pmu, attrs, count);
+	traffic("hisi unit=%s %s count=%llu", pmu, attrs, (unsigned long long)count);
 }
 
 uint64_t hisi_state(const char *pmu, const char *key)
