@@ -40,8 +40,7 @@ pmu=/sys/bus/event_source/devices/rpi_axi_pmu
 echo "This is an emulated $BOARD ($(cat $pmu/identifier)) with Linux $(uname -r), our driver and perf."
 echo "Its bus traffic is modelled: it replays readings from real boards, and is not the guest's own."
 
-printf '\n# perf list %s_\n' $stem
-perf list ${stem}_ | grep -v '^$'
+show perf list --no-desc ${stem}_ | grep .
 echo "That is one bus; the PMU has $(find $pmu/events/ -type f ! -name '*.*' | wc -l) events."
 
 printf '\nThe CPU clears memory, as a Pi 5 did in dd: 43482567 write beats in 0.209 s.\n'

@@ -78,13 +78,14 @@ TEST(vpu_buses)
 TEST(devices)
 {
 	for (const struct rpi_device *device = rpi_chip()->devices; device->name; device++) {
+		bool has_master = device->master != RPI_OWN_IDS;
 		int bus = rpi_bus(device->bus), fds[4];
 
 		for (int i = 0; i < nr_transfers(); i++)
 			fds[i] = rpi_open("%s_%s", device->name, rpi_suffixes[transfers[i]]);
-		load_all_buses(RPI_SYSTEM, bus, device->master == RPI_OWN_IDS ? 23 : device->master);
+		load_all_buses(RPI_SYSTEM, bus, has_master ? device->master : 23);
 		for (int master = 0; master < rpi_chip()->nr_masters; master++)
-			if (device->master != RPI_OWN_IDS && master != device->master)
+			if (has_master && master != device->master)
 				load(RPI_SYSTEM, bus, master, false);
 		for (int i = 0; i < nr_transfers(); i++)
 			expect_count(_metadata, fds[i], device->name, transfers[i]);

@@ -93,7 +93,8 @@ TEST_F(refused, fourth_watcher_of_a_monitor_in_a_group)
 	for (int monitor = 0; monitor < RPI_MONITORS; monitor++) {
 		for (int bus = 0; bus < RPI_WATCHERS; bus++)
 			event_open(leader, 0, RPI_PMU "/monitor=%d,bus=%d/", monitor, bus);
-		EXPECT_EQ(-EINVAL, event_try_open(leader, 0, RPI_PMU "/monitor=%d,bus=3/", monitor));
+		EXPECT_EQ(-EINVAL,
+			  event_try_open(leader, 0, RPI_PMU "/monitor=%d,bus=3/", monitor));
 		EXPECT_EQ(-EINVAL,
 			  event_try_open(leader, 0, RPI_PMU "/monitor=%d,filter=1/", monitor));
 	}

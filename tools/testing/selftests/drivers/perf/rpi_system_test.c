@@ -17,7 +17,7 @@ static int open_counter(int bus, int counter)
 	return event_open(NO_LEADER, 0, EVENT, bus, counter);
 }
 
-static void burst(int bus, int counter, uint64_t count)
+static void burst(int bus, int counter, unsigned int count)
 {
 	rpi_burst(RPI_SYSTEM, bus, 1, counter, count);
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,18 +52,20 @@ static const struct rpi_device bcm2711_devices[] = {
 	{ "isp", "argon", 11 }, { "sdcard", "argon", 31 }, { }
 };
 
-#define BCM2712_DEVICES										\
-	{ "cpu", "arm", RPI_OWN_IDS }, { "gpu", "v3d", RPI_OWN_IDS }, { "cpu_io", "per", 11 },	\
-	{ "hvs", "display", 32 }, { "rp1", "pcie_02", 20 }, { "hevc", "argon", 42 },		\
-	{ "isp", "argon", 44 }, { "wifi", "emmc2", 39 }, { "sdcard", "sd_dma", 48 },		\
-	{ "dma0", "sd_dma", 12 }
-
 static const struct rpi_device c0_devices[] = {
-	BCM2712_DEVICES, { "nvme", "pcie_01", 19 }, { "dma1", "sd_dma", 13 },
+	{ "cpu", "arm", RPI_OWN_IDS }, { "gpu", "v3d", RPI_OWN_IDS }, { "cpu_io", "per", 11 },
+	{ "hvs", "display", 32 }, { "rp1", "pcie_02", 20 }, { "hevc", "argon", 42 },
+	{ "isp", "argon", 44 }, { "wifi", "emmc2", 39 }, { "sdcard", "sd_dma", 48 },
+	{ "dma0", "sd_dma", 12 }, { "dma1", "sd_dma", 13 }, { "nvme", "pcie_01", 19 },
 	{ "writeback0", "display", 34 }, { "writeback1", "display", 35 }, { }
 };
 
-static const struct rpi_device d0_devices[] = { BCM2712_DEVICES, { "nvme", "argon", 19 }, { } };
+static const struct rpi_device d0_devices[] = {
+	{ "cpu", "arm", RPI_OWN_IDS }, { "gpu", "v3d", RPI_OWN_IDS }, { "cpu_io", "per", 11 },
+	{ "hvs", "display", 32 }, { "rp1", "pcie_02", 20 }, { "hevc", "argon", 42 },
+	{ "isp", "argon", 44 }, { "wifi", "emmc2", 39 }, { "sdcard", "sd_dma", 48 },
+	{ "dma0", "sd_dma", 12 }, { "nvme", "argon", 19 }, { }
+};
 
 static const struct {
 	const char *board;
@@ -107,9 +108,9 @@ int rpi_bus(const char *name)
 	return -1;
 }
 
-void rpi_burst(int monitor, int bus, int master, int counter, uint64_t count)
+void rpi_burst(int monitor, int bus, int master, int counter, unsigned int count)
 {
-	traffic("axi monitor=%d bus=%d master=%d counter=%s count=%" PRIu64, monitor, bus, master,
+	traffic("axi monitor=%d bus=%d master=%d counter=%s count=%u", monitor, bus, master,
 		rpi_suffixes[counter], count);
 }
 

@@ -39,7 +39,7 @@ bool rpi_is(const char *identifier_prefix);
 /* The number of a System bus, or -1 */
 int rpi_bus(const char *name);
 
-void rpi_burst(int monitor, int bus, int master, int counter, uint64_t count);
+void rpi_burst(int monitor, int bus, int master, int counter, unsigned int count);
 /* Open what stands between the slashes, enabled and alone. */
 __printf(1, 2) int rpi_open(const char *fmt, ...);
 
