@@ -40,11 +40,11 @@ pmu=/sys/bus/event_source/devices/rpi_axi_pmu
 echo "This is an emulated $BOARD ($(cat $pmu/identifier)) with Linux $(uname -r), our driver and perf."
 echo "Its bus traffic is modelled: it replays readings from real boards, and is not the guest's own."
 
-show perf list --no-desc ${stem}_ | grep .
+show perf list --no-desc "${stem}_" | grep .
 echo "That is one bus; the PMU has $(find $pmu/events/ -type f ! -name '*.*' | wc -l) events."
 
 printf '\nThe CPU clears memory, as a Pi 5 did in dd: 43482567 write beats in 0.209 s.\n'
-show perf stat -a -e cpu_atrans,cpu_wtrans,cpu_rtrans,${stem}_wwait,${stem}_wmax modelled-dd
+show perf stat -a -e "cpu_atrans,cpu_wtrans,cpu_rtrans,${stem}_wwait,${stem}_wmax" modelled-dd
 
 if [ -n "${per:-}" ]; then
 	workload modelled-idle 1000 "bus=$per master=1 19934" "bus=$per master=11 9452" \

@@ -33,11 +33,11 @@ complains() {
 	check "$name draws a complaint" equal "$(traffic forgive)" complaints=1
 }
 
-reads "CTRL at reset" 0x40 $at_reset
+reads "CTRL at reset" 0x40 "$at_reset"
 put 0x40 0xffffffff
-reads "the bits that CTRL stores" 0x40 $stores
+reads "the bits that CTRL stores" 0x40 "$stores"
 put 0 7
-reads "GEN_CTRL after 7" 0 $after_7
+reads "GEN_CTRL after 7" 0 "$after_7"
 
 put 0 1
 put 0x40 0x80000000 0x40000001
@@ -68,6 +68,6 @@ complains "another bus without a reset" put 0x40 0x40000002
 complains "a bus past the table" put 0x40 0x80000000 0x40000010
 complains "LATHALT" put 0x40 0x80000000 0x50000001
 complains "a write to a counter" put 0x44 0
-complains "a byte access" devmem $base 8
-complains "the VPU monitor by MMIO" devmem $vpu
+complains "a byte access" devmem "$base" 8
+complains "the VPU monitor by MMIO" devmem "$vpu"
 finish

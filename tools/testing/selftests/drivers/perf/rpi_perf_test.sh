@@ -106,6 +106,6 @@ check "perf list shows every event" equal "$(perf list --raw-dump pmu | xargs -n
 	"$(find /sys/bus/event_source/devices/$p/events/ -type f ! -name '*.*' | wc -l)"
 check "waits wrap under -I" even_across_wraps wwait 3
 check "beats wrap under -I" even_across_wraps wtrans 4
-check "overlapping runs share a peak" overlapping_runs_share_a_peak $cpu $cpu_bus
-check "-I shows the peak so far" intervals_show_the_peak_so_far $cpu $cpu_bus
+check "overlapping runs share a peak" overlapping_runs_share_a_peak "$cpu" "$cpu_bus"
+check "-I shows the peak so far" intervals_show_the_peak_so_far "$cpu" "$cpu_bus"
 finish
