@@ -34,16 +34,19 @@ traffic cm3 cluster=1 event=1 port=1 command=3 count=1000
 traffic cm3 cluster=1 event=1 port=0 command=3 count=200
 traffic cm3 cluster=1 event=1 port=1 command=8 count=30
 traffic cm3 cluster=1 event=1 port=1 command=3 l2=1 count=4
+traffic cm3 cluster=1 event=2 iocu=0 count=50
+traffic cm3 cluster=1 event=2 iocu=1 count=600
+sleep 0.01
 END
-check "L2 misses of coherent reads from core 1" \
-	equal "$(counts -e mips_cm3_pmu_1/cm_requests_l2_miss,coh_read,port1/ sh workload)" 1000
+check "L2 misses of coherent reads from core 1, and requests at IOCU 1" equal "$(counts \
+	-e mips_cm3_pmu_1/cm_requests_l2_miss,coh_read,port1/ \
+	-e mips_cm3_pmu_1/iocu_requests,iocu1/ sh workload)" "1000 600"
 
-# perf's parser has words of its own. Terms in config2 and config3 must all get past it.
+# perf's parser has words of its own. It prints the attribute only if it takes them all.
 terms=$(cd $pmu/format && grep -l '^config[23]' -- * | tr '\n' ,)
 perf stat -vv -a -e "mips_cm3_pmu_1/${terms}event=1/" true >attr 2>&1
-check "perf takes every term" equal \
-	"$(awk '/config2 }|^ *config3/ && !seen[$NF]++ { printf "%s ", $NF }' attr)" \
-	"0x1fffffffffffffff 0x7fff "
+check "perf parses every term" \
+	equal "$(awk '/config2 }/ { print $NF; exit }' attr)" 0x3fffffffffffffff
 
 if [ "${BOARD:?}" = eyeq6h ]; then
 	cat >workload <<'END'

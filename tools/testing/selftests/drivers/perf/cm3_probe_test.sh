@@ -23,9 +23,11 @@ while [ $((cluster -= 1)) -ge 0 ]; do
 	pmu=mips_cm3_pmu_$cluster
 	group=$pmu/cycles/
 	size=0
+	# perf's clock may move only once a tick.
+	echo "traffic cm3 cluster=$cluster event=3 count=7; sleep 0.01" >workload
 	for event in mem_reads mem_writes cm_requests; do
-		count=$(counts -e "{$group,$pmu/$event/}" \
-			traffic cm3 cluster=$cluster event=3 count=7 2>/dev/null | cut -d ' ' -f $((size + 2)))
+		count=$(counts -e "{$group,$pmu/$event/}" sh workload 2>/dev/null |
+			cut -d ' ' -f $((size + 2)))
 		case $count in [07]) ;; *) break ;; esac
 		group=$group,$pmu/$event/
 		size=$((size + 1))
