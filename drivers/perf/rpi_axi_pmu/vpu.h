@@ -18,7 +18,6 @@
  * @timer: starts @work when a poll or a retry is due
  * @work: makes the calls that nobody waits for
  * @notifier: watches for a firmware driver that binds late
- * @perf_waits: the kernel lets us catch up before it reports a count
  * @lock: guards the rest, and is held across calls
  * @mailbox: the calls
  * @control: the control words that the running watchers must show
@@ -36,7 +35,6 @@ struct rpi_axi_vpu {
 	struct hrtimer timer;
 	struct work_struct work;
 	struct notifier_block notifier;
-	bool perf_waits;
 
 	struct mutex lock;	/* nests inside perf's context mutex */
 	struct rpi_axi_mailbox mailbox;

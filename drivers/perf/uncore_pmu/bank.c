@@ -128,17 +128,15 @@ int uncore_request_irq(struct uncore_bank *bank)
 	struct device *dev = bank->pmu->pmu.parent;
 
 	return devm_request_irq(dev, bank->irq, handle_overflow, IRQF_NOBALANCING | IRQF_NO_THREAD,
-				bank->irq_name ?: dev_name(dev), bank);
+				dev_name(dev), bank);
 }
 
 /**
  * uncore_bank_update() - Visit a bank whose access() sleeps
  * @bank: the bank. Calls for one bank must not overlap.
  * @read: bring all its events up to date, even if no change is pending
- *
- * Return: 0, or the error from access().
  */
-int uncore_bank_update(struct uncore_bank *bank, bool read)
+void uncore_bank_update(struct uncore_bank *bank, bool read)
 {
 	struct uncore_pmu *pmu = bank->pmu;
 	struct uncore_batch batch;
@@ -157,27 +155,12 @@ int uncore_bank_update(struct uncore_bank *bank, bool read)
 	} while (editing);
 
 	if (!planned && !(read && batch.read))
-		return 0;
+		return;
 
 	err = bank->access(bank, &batch);
 
 	guard(irq)();
 	guard(uncore)(pmu);
 	uncore_settle(bank, &batch, err);
-	return err;
 }
 EXPORT_SYMBOL_GPL(uncore_bank_update);
-
-/**
- * uncore_event_is_live() - Can a visit to its bank still change an event's count?
- * @event: the event
- *
- * Return: true if it is scheduled in, or still waits for its last credit.
- */
-bool uncore_event_is_live(const struct uncore_event *event)
-{
-	guard(irq)();
-	guard(uncore)(event->request.bank->pmu);
-	return event->wanted || event->planned >= 0 || event->counter >= 0;
-}
-EXPORT_SYMBOL_GPL(uncore_event_is_live);

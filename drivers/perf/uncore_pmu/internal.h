@@ -7,6 +7,22 @@
 
 #include "uncore_pmu.h"
 
+/* The core's part of a perf event */
+struct uncore_event {
+	struct uncore_request request;
+	bool wanted;			/* between add and del */
+	u8 claim;			/* while wanted */
+	s8 planned;			/* its counter after the batch under way, or -1 */
+	s8 counter;			/* its counter now, or -1 */
+	bool lost;			/* its count is wrong, until it is reset */
+	bool skewed;			/* the two times differ, so scaling would be wrong */
+	ktime_t time_wanted;		/* on a sleeping bank */
+	ktime_t time_counted;
+	u64 baseline;
+	local64_t *count;
+	struct list_head node;		/* on its bank's list until its last credit */
+};
+
 /* A slot's worth of wanted state, not yet tied to a slot */
 struct uncore_claim {
 	struct uncore_request request;
@@ -34,9 +50,17 @@ int uncore_request_irq(struct uncore_bank *bank);
 /* event.c */
 void uncore_set_callbacks(struct pmu *pmu);
 
+/* sync.c */
+void uncore_set_sync(struct pmu *pmu);
+
 /* sysfs.c */
 int uncore_sysfs_init(struct uncore_pmu *pmu);
 int uncore_sysfs_build_groups(struct uncore_pmu *pmu);
+
+static inline struct uncore_event *to_uncore_event(struct perf_event *event)
+{
+	return event->pmu_private;
+}
 
 static inline const struct uncore_counter_type *uncore_type(const struct uncore_request *request)
 {

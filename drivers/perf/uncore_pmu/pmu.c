@@ -78,6 +78,7 @@ int devm_uncore_pmu_init(struct device *dev, struct uncore_pmu *pmu)
 	raw_spin_lock_init(&pmu->lock);
 	uncore_poll_init(pmu);
 	uncore_set_callbacks(&pmu->pmu);
+	uncore_set_sync(&pmu->pmu);
 	return uncore_sysfs_init(pmu);
 }
 EXPORT_SYMBOL_GPL(devm_uncore_pmu_init);

@@ -17,6 +17,13 @@
 #define UNCORE_MAX_SLOTS	16
 #define UNCORE_CONFIG_WORDS	5
 
+/* Whether the perf core has pmu::sync(), without which a lone event's read cannot fail or wait */
+#ifdef PERF_SYNC_READ
+#define UNCORE_PERF_WAITS	1
+#else
+#define UNCORE_PERF_WAITS	0
+#endif
+
 struct uncore_bank;
 struct uncore_claim;
 
@@ -121,12 +128,13 @@ struct uncore_batch {
  *	anew; or another error, which spoils the events that the batch changed.
  * @defer: only if @access sleeps: arrange a call of uncore_bank_update().
  *	May run under the runqueue lock.
+ * @catch_up: with @defer: make that call now, for a user who waits. Returns an
+ *	error if the count of @request is still not up to date.
  * @types: a slot's counters. Counter c of slot s is number s * @nr_types + c.
  * @nr_types: see @types
  * @nr_slots: at most UNCORE_MAX_SLOTS, and at most 64 counters in all
  * @top_rate: a safe bound on counts per second, which sets the polling period
  * @irq: the overflow interrupt, or 0 to poll
- * @irq_name: its name, if not the device's
  * @must_poll: @access may set this while the interrupt cannot be relied on
  * @pmu: the bank's PMU
  * @slots: their settings
@@ -142,12 +150,12 @@ struct uncore_batch {
 struct uncore_bank {
 	int (*access)(struct uncore_bank *bank, struct uncore_batch *batch);
 	void (*defer)(struct uncore_bank *bank);
+	int (*catch_up)(struct uncore_bank *bank, const struct uncore_request *request, bool read);
 	const struct uncore_counter_type *types;
 	unsigned int nr_types;
 	unsigned int nr_slots;
 	u64 top_rate;
 	int irq;
-	const char *irq_name;
 	bool must_poll;
 
 	/* Set by the core */
@@ -166,28 +174,6 @@ struct uncore_bank {
 	struct list_head events;
 	struct uncore_claim *claims;
 	unsigned int false_irqs;
-};
-
-/**
- * struct uncore_event - The core's part of a perf event
- * @request: what it decoded to
- * @lost: its count is wrong, and stays so until it is reset
- * @skewed: a sleeping bank has not kept up with it, so scaling would be wrong
- */
-struct uncore_event {
-	struct uncore_request request;
-	bool lost;
-	bool skewed;
-/* private: */
-	bool wanted;			/* between add and del */
-	u8 claim;			/* while wanted */
-	s8 planned;			/* its counter after the batch under way, or -1 */
-	s8 counter;			/* its counter now, or -1 */
-	u64 baseline;
-	ktime_t time_wanted;		/* on a sleeping bank */
-	ktime_t time_counted;
-	local64_t *count;
-	struct list_head node;
 };
 
 /**
@@ -239,8 +225,7 @@ int uncore_pmu_add_event(struct uncore_pmu *pmu, const char *name, const char *s
 int devm_uncore_pmu_register(struct uncore_pmu *pmu);
 
 /* For a bank with defer() */
-int uncore_bank_update(struct uncore_bank *bank, bool read);
-bool uncore_event_is_live(const struct uncore_event *event);
+void uncore_bank_update(struct uncore_bank *bank, bool read);
 
 static inline u64 uncore_config(const struct perf_event_attr *attr, unsigned int word)
 {
@@ -260,11 +245,6 @@ static inline u64 uncore_field(const struct perf_event_attr *attr,
 static inline struct uncore_pmu *to_uncore_pmu(struct pmu *pmu)
 {
 	return container_of(pmu, struct uncore_pmu, pmu);
-}
-
-static inline struct uncore_event *to_uncore_event(struct perf_event *event)
-{
-	return event->pmu_private;
 }
 
 /* How long a counter of this type takes to go once round, at the bank's top rate */

@@ -252,6 +252,8 @@ TEST_F(v3, mn_flush_that_never_ends)
 {
 	int latency = event_open(NO_LEADER, EVENT_GROUP_READ, MN_V2 "/snp_dvm_latency/");
 	int requests = start(MN_V2 "/req_dvmop_num/");
+	int alone = start(MN_V2 "/snp_dvm_latency/");
+	struct reading reading;
 	uint64_t count;
 
 	expect_in_log("flush timed out");
@@ -268,6 +270,7 @@ TEST_F(v3, mn_flush_that_never_ends)
 	hisi_burst(MN_V2, "event=2", 100);
 	EXPECT_EQ(100, whole_count(requests));
 	EXPECT_EQ(-EIO, group_read(latency, &count, 1));
+	EXPECT_EQ(-EIO, event_try_read(alone, &reading));
 	sleep_ms(20);
 	EXPECT_EQ(0, shell("[ $(dmesg | grep -c 'flush timed out') = 1 ]"));
 	traffic("hisi-fault unit=" MN_V2 " flush=normal");

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf's sleepable hook: wait for a sleeping bank, and refuse a count that is wrong. */
+
+#include "internal.h"
+
+#if UNCORE_PERF_WAITS
+/* Can a visit still change its count? It may be waiting for its last credit. */
+static bool is_live(const struct uncore_event *event)
+{
+	guard(irq)();
+	guard(uncore)(event->request.bank->pmu);
+	return !list_empty(&event->node);
+}
+
+/* *@read is cleared once a visit has served the whole group. */
+static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
+{
+	struct uncore_event *ours = to_uncore_event(event);
+	struct uncore_bank *bank;
+	int err = 0;
+
+	if (is_software_event(event))
+		return 0;
+
+	bank = ours->request.bank;
+	if (bank->catch_up && is_live(ours)) {
+		err = bank->catch_up(bank, &ours->request, *read);
+		*read = false;
+	}
+
+	/* After a failure, traffic from before the reset would be credited after it. */
+	if (reason == PERF_SYNC_RESET)
+		WRITE_ONCE(ours->lost, !!err);
+
+	if (READ_ONCE(ours->lost))
+		return -EIO;
+	if (READ_ONCE(ours->skewed) && event->total_time_running < event->total_time_enabled)
+		return -EIO;
+	return err;
+}
+
+static int uncore_sync(struct perf_event *event, unsigned int reason)
+{
+	struct perf_event *leader = event->group_leader, *sibling;
+	bool read = reason != PERF_SYNC_STATE;
+	int err;
+
+	if (reason == PERF_SYNC_READ || reason == PERF_SYNC_RESET)
+		return sync_event(event, reason, &read);
+
+	err = sync_event(leader, reason, &read);
+	for_each_sibling_event(sibling, leader)
+		err = sync_event(sibling, reason, &read) ?: err;
+	return err;
+}
+#endif
+
+void uncore_set_sync(struct pmu *pmu)
+{
+#if UNCORE_PERF_WAITS
+	pmu->sync = uncore_sync;
+#endif
+}
