@@ -4,3 +4,19 @@ obj-m += drivers/perf/uncore_pmu/
 obj-$(if $(CONFIG_ARCH_BCM2835),m) += drivers/perf/rpi_axi_pmu/
 obj-$(if $(and $(CONFIG_ARM64),$(CONFIG_ACPI)),m) += drivers/perf/hisilicon/uncore/
 obj-$(if $(CONFIG_MIPS_CPS),m) += drivers/perf/mips_cm3_pmu/
+
+# As overrides, since the kernel's own configuration may have other values for them
+MAKEOVERRIDES += $(foreach name,UNCORE RPI_AXI HISI MIPS_CM3,CONFIG_$(name)_PMU=m)
+
+# $(call lacks,NAME,HEADER): tell compat.h if this kernel's HEADER does not have NAME.
+lacks = $(if $(shell grep -lw $1 $(srctree)/include/$2),,-DLACKS_$1)
+
+subdir-ccflags-y := -include $(src)/tools/integration/external/compat.h
+subdir-ccflags-y += $(call lacks,config4,uapi/linux/perf_event.h)
+subdir-ccflags-y += $(call lacks,hrtimer_setup,linux/hrtimer.h)
+subdir-ccflags-y += $(call lacks,kzalloc_obj,linux/slab.h)
+
+ifdef CONFIG_MIPS_CPS
+$(if $(call lacks,GCR_DB_ACCESSOR_RW,../arch/mips/include/asm/mips-cm.h), \
+	$(error The CM3 driver needs a patched kernel: use "make apply" or "make patches"))
+endif

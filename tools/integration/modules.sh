@@ -2,7 +2,8 @@
 # shellcheck shell=bash
 # How recipes build the drivers and their KUnit tests. Warnings are errors.
 
-module_sources=(/src/Kbuild /src/drivers /src/tools/testing/kunit)
+module_sources=(/src/Kbuild /src/drivers /src/tools/integration/external/compat.h
+	/src/tools/testing/kunit)
 # shellcheck disable=SC2034 # for the recipes
 module_inputs=("${module_sources[@]}" "${BASH_SOURCE[0]}")
 
@@ -11,6 +12,18 @@ make_modules() {
 	sync_files --relative --delete --exclude='.*' --exclude='*.'{o,ko,mod,mod.c,order} \
 		"${module_sources[@]/\/src/\/src\/.}" .
 	echo 'obj-m += tools/testing/kunit/' >>Kbuild
-	make -C "$1" M="$PWD" -j"$JOBS" W=1 KCFLAGS=-Werror \
-		CONFIG_{UNCORE,RPI_AXI,HISI,MIPS_CM3}_PMU=m "${@:2}" modules
+	make -C "$1" M="$PWD" -j"$JOBS" W=1 KCFLAGS=-Werror "${@:2}" modules
+}
+
+# index_modules KERNEL ROOT NAME MODULE...: make ROOT/modules/NAME, to serve as /lib/modules.
+index_modules() {
+	local release folder
+
+	release=$(cat "$1/headers/include/config/kernel.release")
+	folder=$2/lib/modules/$release
+	mkdir -p "$folder" "$2/modules"
+	[ $# = 3 ] || cp "${@:4}" "$folder"
+	touch "$folder"/modules.{order,builtin,builtin.modinfo}
+	depmod -b "$2" "$release"
+	mv "$2/lib/modules" "$2/modules/$3"
 }

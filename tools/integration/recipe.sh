@@ -16,6 +16,14 @@ need() {
 	"/src/tools/integration/recipes/$1" "${@:2}"
 }
 
+# need_kernel ARCH FLAVOUR
+need_kernel() {
+	case $1-$2 in
+	arm64-6.12) need debian-kernel ;;
+	*) need kernel "$@" ;;
+	esac
+}
+
 # Paths in the checkout stand for their content; any other word for itself.
 fingerprint() {
 	local input
