@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 # Settings reach the scripts through the environment, as the user typed them.
-settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR
+settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR OUT
 $(foreach name,$(settings),$(eval override export $(name) := $$(value $(name))))
 
 .PHONY: help demo run test test-full lint bench
@@ -31,3 +31,12 @@ selfcheck:
 		$(CC) -std=gnu2x -O2 -D_GNU_SOURCE -o "$$program" \
 			selfcheck.c lib/events.c lib/expectations.c && \
 		"$$program"
+
+## Install on a real board. Results go to out/, or to OUT=folder.
+##   make deb                  a DKMS package, for Raspberry Pi OS and Debian
+##   make modules [KDIR=dir]   modules for the running kernel, or for those headers
+##   make apply KDIR=dir       put the suite into a Linux 7.3 source tree
+##   make patches [KDIR=dir]   the same as a series for git am
+.PHONY: deb modules apply patches
+deb modules apply patches:
+	@tools/integration/deliver $@

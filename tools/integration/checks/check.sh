@@ -7,7 +7,7 @@ cd /src
 
 # project_files FIND_TEST...
 project_files() {
-	find . -name .git -prune -o -type f \( "$@" \) -printf '%P\n' | sort
+	find . \( -name .git -o -path ./out \) -prune -o -type f \( "$@" \) -printf '%P\n' | sort
 }
 
 # check_each TITLE FUNCTION INPUT... <FILE_LIST
