@@ -65,7 +65,7 @@ static uint64_t settled_count(int fd)
 {
 	for (int i = 0; i < POSITIONS; i++)
 		event_count(fd);
-	sleep_ms(1);
+	await_interrupts();
 	return event_count(fd);
 }
 
@@ -168,9 +168,8 @@ KIND_TEST(counters_pass_through_zero, true)
 	int fd = open_code(kind, 1);
 
 	for (int i = 0; i < 4; i++) {
-		event_reset(fd);
 		burst(kind, 1, quarter + 1);
-		ASSERT_EQ(quarter + 1, event_count(fd));
+		ASSERT_EQ((i + 1) * (quarter + 1), event_count(fd));
 	}
 	close(fd);
 }
@@ -218,7 +217,7 @@ KIND_TEST(traffic_at_every_access_of_the_interrupt, interrupts(kind))
 	for (int position = 0; position < POSITIONS; position++) {
 		burst_at(kind, position, 1000);
 		burst(kind, 1, turn(kind));
-		sleep_ms(1);
+		await_interrupts();
 		ASSERT_EQ((position + 1) * (turn(kind) + 1000), settled_count(fd));
 	}
 	ASSERT_EQ(0, event_count(other));
@@ -235,7 +234,7 @@ KIND_TEST(a_second_overflow_at_every_access_of_the_interrupt, interrupts(kind))
 		burst_at(kind, position, turn(kind));
 		for (int i = 0; i < 3; i++) {
 			burst(kind, 2, turn(kind));
-			sleep_ms(1);
+			await_interrupts();
 		}
 		ASSERT_EQ(0, hisi_state(kind->pmu, "status"));
 		ASSERT_EQ((position + 1) * turn(kind), event_count(fd));

@@ -69,7 +69,7 @@ TEST_F(v1, any_number_of_readers_share_a_ddrc_counter)
 		fds[i] = event_open(i % 2 ? fds[i - 1] : NO_LEADER, 0, DDRC_V1 "/flux_rd/");
 		hisi_burst(DDRC_V1, "event=1", amount);
 		hisi_burst(DDRC_V1, "event=0", 1);
-		sleep_ms(1);
+		await_interrupts();
 	}
 	for (int i = ARRAY_SIZE(fds) - 1; i >= 0; i--) {
 		EXPECT_EQ((ARRAY_SIZE(fds) - i) * amount, whole_count(fds[i]));
@@ -117,7 +117,7 @@ TEST_F(v1, a_flag_without_an_event_is_dropped)
 	int fd = start(L3C "/rd_cpipe/");
 
 	traffic("hisi-poke unit=" L3C " offset=0x808 value=0x80");
-	sleep_ms(1);
+	await_interrupts();
 	EXPECT_EQ(0, hisi_state(L3C, "status"));
 	EXPECT_EQ(0, whole_count(fd));
 }

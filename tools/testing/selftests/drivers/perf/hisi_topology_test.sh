@@ -45,7 +45,7 @@ follows_cpus() {
 		places="$places$(owner_and_interrupt "$1"), "
 		for _ in 1 2; do
 			traffic hisi unit="$1" event=1 count=$((1 << $2))
-			sleep 0.01
+			sleep 0.02
 		done
 	done
 	exec 3>&-

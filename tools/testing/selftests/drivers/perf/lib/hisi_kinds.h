@@ -21,6 +21,12 @@ bool on_board(const char *board);
 /* Deliver a burst. @attrs names the event and whatever else matters. */
 void hisi_burst(const char *pmu, const char *attrs, uint64_t count);
 
+/* The CPU that takes them may have to wait for its turn in the emulator. */
+static inline void await_interrupts(void)
+{
+	sleep_ms(20);
+}
+
 /* One value of the reply to hisi-state */
 uint64_t hisi_state(const char *pmu, const char *key);
 
