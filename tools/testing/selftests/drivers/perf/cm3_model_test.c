@@ -179,7 +179,7 @@ TEST_F(model, overflow_stops_all_at_its_moment)
 	traffic("cm3-set ctl=%#x cnt0=%u", OVF_STOP | P0_ON | CYCL_ON, -900000001);
 	sleep_ms(1000);
 	EXPECT_EQ(OVF_STOP | 2, get(gcr, DEBUG + CTL));
-	EXPECT_LE(labs(get(gcr, DEBUG + CYCL) - 900000000L), 1000);
+	EXPECT_LE(llabs((long long)get(gcr, DEBUG + CYCL) - 900000000), 1000);
 }
 
 TEST_F(model, window_follows_the_block_and_power_resets_it)
