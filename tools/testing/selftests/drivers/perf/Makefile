@@ -2,7 +2,8 @@
 # Each *.c here is a program, each *.sh a script, and all link with lib/.
 PORT := ../../../../emulation/guest
 
-CFLAGS += -std=gnu23 -O2 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare $(KHDR_INCLUDES) -I../.. -I$(PORT)
+CFLAGS += -std=gnu23 -O2 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare
+CFLAGS += -Wno-missing-field-initializers $(KHDR_INCLUDES) -I../.. -I$(PORT)
 
 TEST_GEN_PROGS := $(basename $(wildcard *.c))
 TEST_PROGS := $(wildcard *.sh)

@@ -16,7 +16,7 @@
 
 const char *file_text(const char *path_fmt, ...)
 {
-	static char text[4096];
+	static __thread char text[4096];
 	char path[PATH_MAX];
 	ssize_t length;
 	int fd;

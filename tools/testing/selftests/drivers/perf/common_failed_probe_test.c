@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Fail each allocation of a probe in turn. Needs KERNEL=debug. */
+#include <err.h>
+#include <fcntl.h>
+
+#include "lib/each_bank.h"
+#include "lib/kernel_state.h"
+
+#define PLATFORM	"/sys/bus/platform"
+#define FAILSLAB	"/sys/kernel/debug/failslab"
+
+/* Let only @device bind, and only when it is asked to. */
+static int load_for(const struct pmu_origin *origin)
+{
+	return file_write("none", PLATFORM "/devices/%s/driver_override", origin->device) ?:
+	       shell("modprobe %s", origin->module) ?:
+	       file_write("\n", PLATFORM "/devices/%s/driver_override", origin->device);
+}
+
+/* Returns false if the probe makes fewer than @nth allocations. */
+static bool probe_failing(const struct pmu_origin *origin, int nth)
+{
+	int control = open("/proc/self/fail-nth", O_RDWR);
+	int probe = open(PLATFORM "/drivers_probe", O_WRONLY);
+	char left[16] = "";
+
+	if (dprintf(control, "%d", nth) < 0)
+		err(1, "fail-nth");
+	/* What matters is whether the PMU appears. */
+	dprintf(probe, "%s", origin->device);
+	if (pread(control, left, sizeof(left) - 1, 0) < 0 || dprintf(control, "0") < 0)
+		err(1, "fail-nth");
+	close(probe);
+	close(control);
+	return !atoi(left);
+}
+
+static bool is_bound(const struct pmu_origin *origin)
+{
+	return file_text(PLATFORM "/devices/%s/driver/module/refcnt", origin->device);
+}
+
+/* No device that is not bound yet can bind, unless @driver is "". */
+static int override_all(const char *driver)
+{
+	return shell("echo %s | tee " PLATFORM "/devices/*/driver_override >/dev/null", driver);
+}
+
+BANK_TEST(each_allocation_fails_in_turn)
+{
+	struct pmu_origin origin;
+	int nth = 0, refused = 0;
+	bool failed;
+
+	if (bank != banks && !strcmp(bank->pmu, bank[-1].pmu))
+		return;
+
+	expect_in_log("probe .*failed with error -12|error -ENOMEM|error: -12|\\(-12\\)");
+	ASSERT_EQ(0, file_write("N", FAILSLAB "/ignore-gfp-wait"));
+	ASSERT_EQ(0, file_write("0", FAILSLAB "/verbose"));
+
+	origin = pmu_origin(bank->pmu);
+	ASSERT_EQ(0, override_all("none"));
+	ASSERT_EQ(0, module_remove(origin.module));
+	ASSERT_EQ(0, load_for(&origin));
+
+	do {
+		failed = probe_failing(&origin, ++nth);
+		if (!is_bound(&origin)) {
+			ASSERT_TRUE(failed);
+			ASSERT_FALSE(bank_refresh(bank));
+			refused++;
+			continue;
+		}
+		/* A probe that got over the failure must be as good as any. */
+		ASSERT_TRUE(bank_refresh(bank));
+		ASSERT_TRUE(bank_counts(bank))
+			TH_LOG("after allocation %d failed", nth);
+		ASSERT_EQ(0, module_remove(origin.module));
+		ASSERT_EQ(0, load_for(&origin));
+	} while (failed);
+
+	TH_LOG("%s: %d allocations, of which %d end the probe", bank->pmu, nth - 1, refused);
+	ASSERT_GT(refused, 0);
+	ASSERT_EQ(0, override_all(""));
+	load_drivers("ours");
+}
+
+TEST_HARNESS_MAIN

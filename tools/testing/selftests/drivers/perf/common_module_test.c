@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Every driver can be unloaded and loaded again, whatever state the hardware is in. */
+#include "lib/each_bank.h"
+#include "lib/kernel_state.h"
+
+#define NR_LOADS	20
+
+BANK_TEST(an_open_event_keeps_its_driver)
+{
+	struct pmu_origin origin = pmu_origin(bank->pmu);
+	int fd = plain_open(bank, 0, NO_LEADER);
+
+	ASSERT_GE(fd, 0);
+	plain_inject(bank, 0, "count", 100);
+	ASSERT_EQ(-EWOULDBLOCK, module_remove(origin.module));
+	ASSERT_EQ(-ENOENT, file_write(origin.device, "/sys/bus/platform/drivers/%s/unbind",
+				      origin.driver));
+	plain_inject(bank, 0, "count", 20);
+	ASSERT_EQ(120, event_count(fd));
+	close(fd);
+}
+
+BANK_TEST(nothing_is_inherited_from_earlier_software)
+{
+	int fds[bank->slots];
+
+	if (bank == banks) {
+		load_drivers("none");
+		for (int i = 0; i < nr_banks; i++)
+			family->make_dirty(&banks[i]);
+		load_drivers("ours");
+	}
+
+	for (int n = 0; n < bank->slots; n++) {
+		fds[n] = plain_open(bank, n, NO_LEADER);
+		ASSERT_GE(fds[n], 0);
+	}
+	sleep_ms(10);
+	for (int n = 0; n < bank->slots; n++) {
+		ASSERT_EQ(0, event_count(fds[n]));
+		plain_inject(bank, n, "count", 1000 + n);
+	}
+	for (int n = 0; n < bank->slots; n++) {
+		ASSERT_EQ(1000 + n, event_count(fds[n]));
+		close(fds[n]);
+	}
+}
+
+/* The unload comes straight after a close, while a worker may still be busy with it. */
+TEST_F_TIMEOUT(each_bank, load_count_unload, BANK_TEST_TIMEOUT)
+{
+	for (int load = 0; load < NR_LOADS; load++) {
+		load_drivers("ours");
+		for (self->bank = banks; self->bank < banks + nr_banks; self->bank++)
+			ASSERT_TRUE(bank_counts(self->bank));
+		ASSERT_EQ(0, module_remove(pmu_origin(banks->pmu).module));
+	}
+	load_drivers("ours");
+}
+
+TEST_HARNESS_MAIN
