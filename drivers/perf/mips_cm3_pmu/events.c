@@ -30,7 +30,7 @@ static const struct qualifier_layout {
 	[IOCU] = { BITS(41, 3), 0, {
 		BITS(7, 3), BITS(15, 8), BITS(24, 16), BITS(26, 25), BITS(28, 27),
 	} },
-	[MEMORY] = { BITS(45, 0), 0, {
+	[MEMORY] = { BITS(45, 0), BITS(31, 30), {
 		BITS(1, 0), BITS(9, 2), BITS(17, 10), BITS(21, 18), BITS(29, 22), BITS(35, 32),
 		BITS(37, 36), BITS(39, 38),
 	} },
