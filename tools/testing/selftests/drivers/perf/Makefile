@@ -4,6 +4,8 @@ PORT := ../../../../emulation/guest
 
 CFLAGS += -std=gnu23 -O2 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare
 CFLAGS += -Wno-missing-field-initializers $(KHDR_INCLUDES) -I../.. -I$(PORT)
+# The harness prints a pointer that it compares through intmax_t.
+CFLAGS += -Wno-pointer-to-int-cast
 
 TEST_GEN_PROGS := $(basename $(wildcard *.c))
 TEST_PROGS := $(wildcard *.sh)
