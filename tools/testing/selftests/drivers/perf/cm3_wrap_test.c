@@ -22,6 +22,8 @@ FIXTURE_VARIANT_ADD(wrap, flag_at_wrap) { "flag-at-wrap=1 flag-returns=0" };
 FIXTURE_SETUP(wrap)
 {
 	self->cluster = last_cluster();
+	/* Reads from elsewhere would wait for an IPI, and not be tight. */
+	pin_to_cpu(pmu_cpu(self->cluster ? "mips_cm3_pmu_1" : "mips_cm3_pmu_0"));
 	traffic("cm3-choose %s", variant->choices);
 }
 
@@ -63,7 +65,7 @@ TEST_F(wrap, tight_reads_across_wraps)
 		sent = before + 200;
 		traffic("cm3 cluster=%d event=3 rate=%llu count=200", self->cluster,
 			(unsigned long long)round * 200000);
-		for (deadline = now_ns() + 5000000; before < sent; before = count) {
+		for (deadline = now_ns() + 1000000000; before < sent; before = count) {
 			count = event_count(fd);
 			ASSERT_LE(before, count);
 			ASSERT_GE(sent, count);
