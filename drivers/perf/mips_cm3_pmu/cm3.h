@@ -21,7 +21,7 @@ enum cm3_slot { CM3_CYCLES, CM3_P0, CM3_P1, CM3_NR_SLOTS };
  * @ctl_known: @ctl is what we last wrote, and no power loss has been seen since
  * @ctl: the CTL register
  * @resting: slots whose last reading was 0xffffffff
- * @power_losses: how many times running counters were found off or reset
+ * @power_losses: how many times counters in use were found off or reset
  *
  * The PMU's lock guards the fields from @ctl_known on.
  */

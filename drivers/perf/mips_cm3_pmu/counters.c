@@ -10,7 +10,7 @@
 /* These need a variable "redirected". */
 #define read_pc(reg)	(redirected ? read_gcr_redir_db_pc_##reg() : read_gcr_db_pc_##reg())
 #define write_pc(reg, value) \
-	(redirected ? write_gcr_redir_db_pc_##reg : write_gcr_db_pc_##reg)(value)
+	((redirected ? write_gcr_redir_db_pc_##reg : write_gcr_db_pc_##reg)(value))
 
 #define ALL_SLOTS	GENMASK(CM3_NR_SLOTS - 1, 0)
 
@@ -127,7 +127,10 @@ static void read_counts_and_flags(struct cm3_cluster *cluster, bool redirected,
 		batch->read |= cluster->bank.running;
 	}
 	batch->wrapped = cleared & ~cluster->resting;
+
+	/* A flag that will not clear tells nothing. The core gives up on such an interrupt. */
 	batch->unsure = flags;
+	batch->flagged &= !flags;
 }
 
 /* The slots in @start are stopped. */
@@ -184,7 +187,7 @@ int cm3_access(struct uncore_bank *bank, struct uncore_batch *batch)
 		leave(redirected);
 	}
 	if (err) {
-		if (bank->running)
+		if (cluster->ctl_known && (bank->running || batch->running))
 			WRITE_ONCE(cluster->power_losses, cluster->power_losses + 1);
 		cluster->ctl_known = false;
 	}

@@ -5,11 +5,25 @@
 
 #define EVENT_MASK	GENMASK_ULL(8, 0)
 
-enum layout { OPAQUE, REQUEST, IOCU, MEMORY, AXI, TRACE, NR_LAYOUTS };
+enum layout { REQUEST, MEMORY, IOCU, AXI, TRACE, OPAQUE, NR_LAYOUTS };
 
-static const u8 layout_of_event[0x100] = {
-	[0x01] = REQUEST, [0x02] = IOCU, [0x03] = MEMORY, [0x07 ... 0x0f] = AXI, [0x11] = TRACE,
-};
+static enum layout layout_of(unsigned int event)
+{
+	switch (event) {
+	case 0x01:
+		return REQUEST;
+	case 0x02:
+		return IOCU;
+	case 0x03:
+		return MEMORY;
+	case 0x07 ... 0x0f:
+		return AXI;
+	case 0x11:
+		return TRACE;
+	default:
+		return OPAQUE;
+	}
+}
 
 #define BITS(high, low)	GENMASK_ULL(high, low)
 
@@ -45,68 +59,74 @@ static const struct qualifier_layout {
 #define FILTER_WORD	2
 #define CHOICE_WORD	3
 
-#define REQ(n)		[REQUEST] = BIT_ULL(n)
-#define MEM(n)		[MEMORY] = BIT_ULL(n)
-#define PORT(n)		{ "port" #n, { REQ(n), MEM(22 + (n)) } }
-#define THREAD(n)	{ "thread" #n, { REQ(10 + (n)), MEM(32 + (n)) } }
-
 /* A filter keeps only its own bits of a mask, and those of the other filters given. */
 static const struct filter {
 	const char *name;
 	u64 bits[NR_LAYOUTS];		/* 0 where it does not apply */
 } filters[] = {
-	PORT(0), PORT(1), PORT(2), PORT(3), PORT(4), PORT(5), PORT(6), PORT(7),
-	{ "prefetcher",			{ REQ(8) } },
-	{ "intervention",		{ REQ(9) } },
-	THREAD(0), THREAD(1), THREAD(2), THREAD(3),
-	{ "legacy_read",		{ REQ(16) } },
-	{ "legacy_write",		{ REQ(17) } },
-	{ "coh_read",			{ [REQUEST] = BITS(20, 18) | BIT_ULL(26) } },
-	{ "coh_read_own",		{ REQ(18) } },
-	{ "coh_read_share",		{ REQ(19) } },
-	{ "coh_read_discard",		{ REQ(20) } },
-	{ "coh_evict",			{ REQ(21) } },
-	{ "coh_upgrade",		{ REQ(22) } },
-	{ "coh_upgrade_sc",		{ REQ(23) } },
-	{ "coh_writeback",		{ REQ(24) } },
-	{ "coh_write_inval",		{ REQ(25) } },
-	{ "coh_read_discard_alloc",	{ REQ(26) } },
-	{ "prefetch_own",		{ REQ(27) } },
-	{ "prefetch_share",		{ REQ(28) } },
-	{ "prefetch_write_inval",	{ REQ(29) } },
-	{ "get_to_own",			{ REQ(30) } },
-	{ "tag_err",			{ REQ(31) } },
-	{ "reg_read",			{ REQ(32) } },
-	{ "reg_write",			{ REQ(33) } },
-	{ "sync",			{ REQ(34) } },
-	{ "l1i_op",			{ REQ(35) } },
-	{ "l1d_op",			{ REQ(36) } },
-	{ "l2_op",			{ REQ(37) } },
-	{ "l3_op",			{ REQ(38) } },
-	{ "other_command",		{ REQ(39) } },
-	{ "uncached",			{ REQ(40), MEM(18) } },
-	{ "uncached_accel",		{ REQ(41), MEM(19) } },
-	{ "cached",			{ REQ(42), [MEMORY] = BITS(21, 20) } },
-	{ "partial_line",		{ REQ(43) } },
-	{ "whole_line",			{ REQ(44) } },
-	{ "l1_invalid",			{ REQ(45) } },
-	{ "l1_shared",			{ REQ(46) } },
-	{ "l1_owned",			{ REQ(47) } },
-	{ "l2_invalid",			{ REQ(48) } },
-	{ "l2_shared",			{ REQ(49) } },
-	{ "l2_exclusive",		{ REQ(50) } },
-	{ "l2_modified",		{ REQ(51) } },
-	{ "evict_none",			{ REQ(54) } },
-	{ "evict_l2_l1",		{ REQ(55) } },
-	{ "evict_l2_only",		{ REQ(56) } },
-	{ "bank0",			{ REQ(57) } },
-	{ "bank1",			{ REQ(58) } },
-	{ "reads",			{ [IOCU] = BITS(5, 3), MEM(0) } },
-	{ "writes",			{ [IOCU] = BITS(7, 6), MEM(1) } },
-	{ "data",			{ MEM(36) } },
-	{ "code",			{ MEM(37) } },
-	{ "demand",			{ [IOCU] = BIT_ULL(27), MEM(38) } },
-	{ "prefetched",			{ [IOCU] = BIT_ULL(28), MEM(39) } },
+	/*				  REQUEST	MEMORY		IOCU */
+	{ "port0",			{ BIT_ULL(0),	BIT_ULL(22) } },
+	{ "port1",			{ BIT_ULL(1),	BIT_ULL(23) } },
+	{ "port2",			{ BIT_ULL(2),	BIT_ULL(24) } },
+	{ "port3",			{ BIT_ULL(3),	BIT_ULL(25) } },
+	{ "port4",			{ BIT_ULL(4),	BIT_ULL(26) } },
+	{ "port5",			{ BIT_ULL(5),	BIT_ULL(27) } },
+	{ "port6",			{ BIT_ULL(6),	BIT_ULL(28) } },
+	{ "port7",			{ BIT_ULL(7),	BIT_ULL(29) } },
+	{ "prefetcher",			{ BIT_ULL(8) } },
+	{ "intervention",		{ BIT_ULL(9) } },
+	{ "thread0",			{ BIT_ULL(10),	BIT_ULL(32) } },
+	{ "thread1",			{ BIT_ULL(11),	BIT_ULL(33) } },
+	{ "thread2",			{ BIT_ULL(12),	BIT_ULL(34) } },
+	{ "thread3",			{ BIT_ULL(13),	BIT_ULL(35) } },
+	{ "legacy_read",		{ BIT_ULL(16) } },
+	{ "legacy_write",		{ BIT_ULL(17) } },
+	{ "coh_read",			{ BITS(20, 18) | BIT_ULL(26) } },
+	{ "coh_read_own",		{ BIT_ULL(18) } },
+	{ "coh_read_share",		{ BIT_ULL(19) } },
+	{ "coh_read_discard",		{ BIT_ULL(20) } },
+	{ "coh_evict",			{ BIT_ULL(21) } },
+	{ "coh_upgrade",		{ BIT_ULL(22) } },
+	{ "coh_upgrade_sc",		{ BIT_ULL(23) } },
+	{ "coh_writeback",		{ BIT_ULL(24) } },
+	{ "coh_write_inval",		{ BIT_ULL(25) } },
+	{ "coh_read_discard_alloc",	{ BIT_ULL(26) } },
+	{ "prefetch_own",		{ BIT_ULL(27) } },
+	{ "prefetch_share",		{ BIT_ULL(28) } },
+	{ "prefetch_write_inval",	{ BIT_ULL(29) } },
+	{ "get_to_own",			{ BIT_ULL(30) } },
+	{ "tag_err",			{ BIT_ULL(31) } },
+	{ "reg_read",			{ BIT_ULL(32) } },
+	{ "reg_write",			{ BIT_ULL(33) } },
+	{ "sync",			{ BIT_ULL(34) } },
+	{ "l1i_op",			{ BIT_ULL(35) } },
+	{ "l1d_op",			{ BIT_ULL(36) } },
+	{ "l2_op",			{ BIT_ULL(37) } },
+	{ "l3_op",			{ BIT_ULL(38) } },
+	{ "other_command",		{ BIT_ULL(39) } },
+	{ "uncached",			{ BIT_ULL(40),	BIT_ULL(18) } },
+	{ "uncached_accel",		{ BIT_ULL(41),	BIT_ULL(19) } },
+	{ "cached",			{ BIT_ULL(42),	BITS(21, 20) } },
+	{ "partial_line",		{ BIT_ULL(43) } },
+	{ "whole_line",			{ BIT_ULL(44) } },
+	{ "l1_invalid",			{ BIT_ULL(45) } },
+	{ "l1_shared",			{ BIT_ULL(46) } },
+	{ "l1_owned",			{ BIT_ULL(47) } },
+	{ "l2_invalid",			{ BIT_ULL(48) } },
+	{ "l2_shared",			{ BIT_ULL(49) } },
+	{ "l2_exclusive",		{ BIT_ULL(50) } },
+	{ "l2_modified",		{ BIT_ULL(51) } },
+	{ "evict_none",			{ BIT_ULL(54) } },
+	{ "evict_l2_l1",		{ BIT_ULL(55) } },
+	{ "evict_l2_only",		{ BIT_ULL(56) } },
+	{ "bank0",			{ BIT_ULL(57) } },
+	{ "bank1",			{ BIT_ULL(58) } },
+	{ "reads",			{ 0,		BIT_ULL(0),	BITS(5, 3) } },
+	{ "writes",			{ 0,		BIT_ULL(1),	BITS(7, 6) } },
+	{ "data",			{ 0,		BIT_ULL(36) } },
+	{ "code",			{ 0,		BIT_ULL(37) } },
+	{ "demand",			{ 0,		BIT_ULL(38),	BIT_ULL(27) } },
+	{ "prefetched",			{ 0,		BIT_ULL(39),	BIT_ULL(28) } },
 };
 
 static_assert(ARRAY_SIZE(filters) < 64);
@@ -246,7 +266,7 @@ int cm3_decode_event(const struct perf_event_attr *attr, struct uncore_request *
 		return given_filters || given_choices ? -EINVAL : 0;
 	}
 
-	layout = layout_of_event[attr->config];
+	layout = layout_of(attr->config);
 	request->slots = BIT(CM3_P0) | BIT(CM3_P1);
 	request->code = attr->config;
 	*qual = (attr->config1 ?: layouts[layout].preset) | layouts[layout].must_be_set;

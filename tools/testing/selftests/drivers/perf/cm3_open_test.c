@@ -87,7 +87,8 @@ TEST(hopeless_events_are_refused)
 		"iocu_requests,axi_r", "mem_axi,port1", "pdtrace_dropped,bank0", "event=0x20,port0",
 		/* A term that leaves nothing */
 		"cm_requests_l2_miss,l2_shared", "cm_requests_legacy_read,coh_read",
-		"mem_reads,writes", "iocu0_requests,iocu1", "mem_axi_r,axi_ar", "mem_axi_ar,stalled",
+		"mem_reads,writes", "iocu0_requests,iocu1", "mem_axi_r,axi_ar",
+		"mem_axi_ar,stalled",
 		/* Two of what a counter has one of */
 		"iocu_requests,iocu0,iocu1", "mem_axi,axi_ar,axi_r", "mem_axi,stalled,idle",
 	};

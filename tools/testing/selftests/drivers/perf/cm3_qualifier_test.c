@@ -21,6 +21,12 @@ static uint64_t members_counted(const char *terms, const char *event, const char
 #define PORTS	"port0 port1 port2 port3 port4 port5 port6 port7"
 #define THREADS	"thread0 thread1 thread2 thread3"
 
+/* The commands */
+#define FROM_0	"legacy_read legacy_write coh_read_own coh_read_share coh_read_discard coh_evict "
+#define FROM_6	"coh_upgrade coh_upgrade_sc coh_writeback coh_write_inval coh_read_discard_alloc "
+#define FROM_11	"prefetch_own prefetch_share prefetch_write_inval get_to_own tag_err "
+#define FROM_16	"reg_read reg_write sync l1i_op l1d_op l2_op l3_op other_command"
+
 TEST(each_term_picks_its_member)
 {
 	/* The event, the traffic, the model's group and its size, and a term for each member */
@@ -31,11 +37,7 @@ TEST(each_term_picks_its_member)
 	} groups[] = {
 		{ "cm_requests", "event=1", "port", 10, PORTS " prefetcher intervention" },
 		{ "cm_requests", "event=1", "thread", 4, THREADS },
-		{ "cm_requests", "event=1", "command", 24,
-		  "legacy_read legacy_write coh_read_own coh_read_share coh_read_discard coh_evict "
-		  "coh_upgrade coh_upgrade_sc coh_writeback coh_write_inval coh_read_discard_alloc "
-		  "prefetch_own prefetch_share prefetch_write_inval get_to_own tag_err reg_read "
-		  "reg_write sync l1i_op l1d_op l2_op l3_op other_command" },
+		{ "cm_requests", "event=1", "command", 24, FROM_0 FROM_6 FROM_11 FROM_16 },
 		{ "cm_requests", "event=1", "cca", 3, "uncached uncached_accel cached" },
 		{ "cm_requests", "event=1", "size", 2, "partial_line whole_line" },
 		{ "cm_requests", "event=1", "l1", 3, "l1_invalid l1_shared l1_owned" },

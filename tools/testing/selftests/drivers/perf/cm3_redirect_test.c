@@ -118,12 +118,15 @@ TEST_F(power, enabled_and_closed_while_off)
 	int fd = event_open(NO_LEADER, EVENT_DISABLED, "mips_cm3_pmu_1/mem_reads/");
 	struct accesses start;
 
+	event_enable(fd);
+	event_disable(fd);
 	traffic("cm3-power cluster=1 state=off");
 	event_enable(fd);
 	traffic("cm3-power cluster=1 state=on");
 	sleep_ms(1000);
 	cm3_send_reads(1, 5);
 	EXPECT_EQ(5, event_count(fd));
+	EXPECT_EQ(self->losses + 1, cm3_power_losses(1));
 
 	traffic("cm3-power cluster=1 state=off");
 	sleep_ms(1000);

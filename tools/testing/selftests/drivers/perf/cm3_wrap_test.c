@@ -4,7 +4,7 @@
 #include "kselftest_harness.h"
 #include "lib/cm3.h"
 
-#define TURN	(1ULL << 32)
+#define TURN	0x100000000ULL
 #define HZ	1800000000ULL
 
 FIXTURE(wrap) {

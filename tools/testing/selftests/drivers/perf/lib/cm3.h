@@ -42,9 +42,9 @@ static inline uint64_t cm3_get(int cluster, const char *name)
 	return strtoull(traffic("cm3-get cluster=%d name=%s", cluster, name), NULL, 0);
 }
 
-static inline void cm3_send_reads(int cluster, uint64_t count)
+static inline void cm3_send_reads(int cluster, unsigned long long count)
 {
-	traffic("cm3 cluster=%d event=3 direction=0 count=%llu", cluster, (unsigned long long)count);
+	traffic("cm3 cluster=%d event=3 direction=0 count=%llu", cluster, count);
 }
 
 static inline int cm3_power_losses(int cluster)
