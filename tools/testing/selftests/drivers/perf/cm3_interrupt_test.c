@@ -32,4 +32,19 @@ TEST(the_timer_stops_when_a_rest_ends)
 	EXPECT_EQ(UINT32_MAX + 2ULL, event_count(fd));
 }
 
+TEST(a_counter_that_is_closed_at_rest_leaves_no_timer_or_storm)
+{
+	int other = cm3_open(0, "mem_writes"), fd = cm3_open(0, "mem_reads");
+	struct accesses start;
+
+	traffic("cm3-choose flag-at-wrap=0 flag-returns=1");
+	cm3_send_reads(0, UINT32_MAX);
+	close(fd);
+
+	start = traffic_accesses();
+	sleep_ms(5000);
+	EXPECT_EQ(0, bus_accesses_since(start));
+	EXPECT_EQ(0, event_count(other));
+}
+
 TEST_HARNESS_MAIN

@@ -118,8 +118,6 @@ TEST_F(power, enabled_and_closed_while_off)
 	int fd = event_open(NO_LEADER, EVENT_DISABLED, "mips_cm3_pmu_1/mem_reads/");
 	struct accesses start;
 
-	event_enable(fd);
-	event_disable(fd);
 	traffic("cm3-power cluster=1 state=off");
 	event_enable(fd);
 	traffic("cm3-power cluster=1 state=on");
