@@ -65,14 +65,16 @@ start_repository() {
 		die "$1 is Linux $version, and the series is for $series_linux: try 'make modules'"
 
 	{
-		# It keeps editors' and compilers' leavings out.
-		matches "$1" '.gitignore MAINTAINERS'
+		echo MAINTAINERS
 		while IFS=$'\t' read -r patch paths; do
 			matches "$1" "$(sed -n 's|^+++ b/||p' "$patch"; our_files "$paths")"
 			dropped_files "$1" "$paths"
 		done < <(series_entries)
 	} | copy_files "$1" "$PWD"
-	plain_git init -q
+	plain_git init -q --template=
+	# What editors and compilers leave among our files
+	printf '%s\n' '.*' '*~' '*.'{ko,mod,mod.c,o,order,orig,pyc,rej} |
+		install -D /dev/stdin .git/info/exclude
 	plain_git add --force .
 	plain_git commit -q -m base
 	plain_git tag base
