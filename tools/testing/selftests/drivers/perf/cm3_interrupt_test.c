@@ -6,6 +6,7 @@
 
 TEST(ten_seconds_of_cycles_take_four_interrupts)
 {
+	uint64_t cycles = cm3_get(0, "cycles");
 	int fd = cm3_open(0, "cycles");
 	struct accesses start = traffic_accesses();
 
@@ -13,7 +14,9 @@ TEST(ten_seconds_of_cycles_take_four_interrupts)
 	/* One write each, to clear the flag */
 	EXPECT_EQ(4, accesses_since(start).writes);
 	EXPECT_GE(4 * 6, bus_accesses_since(start));
-	EXPECT_EQ(18000, event_count(fd) / 1000000);
+	event_disable(fd);
+	EXPECT_LE(18000000000, event_count(fd));
+	EXPECT_EQ(cm3_get(0, "cycles") - cycles, event_count(fd));
 }
 
 TEST(the_timer_stops_when_a_rest_ends)

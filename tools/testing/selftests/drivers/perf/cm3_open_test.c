@@ -144,6 +144,8 @@ TEST(unprivileged_open_makes_no_access)
 {
 	struct accesses start = traffic_accesses();
 
+	/* At a higher level, perf would refuse the event before it asks the driver. */
+	ASSERT_EQ(0, file_write("1", "/proc/sys/kernel/perf_event_paranoid"));
 	ASSERT_EQ(0, setuid(1000));
 	EXPECT_EQ(-EACCES, cm3_try_open(1, "cycles"));
 	EXPECT_EQ(0, bus_accesses_since(start));
