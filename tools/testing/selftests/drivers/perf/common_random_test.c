@@ -283,7 +283,7 @@ static bool try_open(struct event *event, struct event *leader)
 	event->leader = leader ?: event;
 	event->enabled = !event->attr.disabled;
 	event->met_outage = any_is_out(event->bank->pmu);
-	event->attr.pinned |= !leader && event->ledger.kind == COUNT_PEAK;
+	event->attr.pinned |= event->ledger.kind == COUNT_PEAK;
 	if (leader && is_software(leader))
 		restore_group(leader);
 	return true;
