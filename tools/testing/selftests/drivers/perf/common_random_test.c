@@ -38,7 +38,7 @@ struct event {
 	struct perf_event_attr attr;
 	struct event *leader;	/* itself, if it has none */
 	bool enabled;
-	bool met_outage;
+	bool may_be_refused;
 	struct ledger ledger;
 	uint64_t id;
 };
@@ -126,7 +126,7 @@ static bool try_read(struct event *event, struct reading *reading, struct group_
 		return true;
 	if (!length && event->attr.pinned)
 		return false;
-	if (length && event->met_outage && (errno == EIO || errno == EAGAIN)) {
+	if (length && event->may_be_refused && (errno == EIO || errno == EAGAIN)) {
 		refused_reads++;
 		return false;
 	}
@@ -239,10 +239,11 @@ static void close_from(int first)
 			close_event(&self->events[i]);
 }
 
-static bool any_is_out(const char *pmu)
+/* With several threads, on the host's clock, a sleeping bank's worker can be late at any time. */
+static bool is_unreliable(const char *pmu)
 {
 	for (int i = 0; i < nr_banks; i++)
-		if (is_out[i] && !strcmp(banks[i].pmu, pmu))
+		if (banks[i].sleeps && (is_out[i] || nr_workers > 1) && !strcmp(banks[i].pmu, pmu))
 			return true;
 	return false;
 }
@@ -282,7 +283,7 @@ static bool try_open(struct event *event, struct event *leader)
 	event->fd = fd;
 	event->leader = leader ?: event;
 	event->enabled = !event->attr.disabled;
-	event->met_outage = any_is_out(event->bank->pmu);
+	event->may_be_refused = is_unreliable(event->bank->pmu);
 	event->attr.pinned |= event->ledger.kind == COUNT_PEAK;
 	if (leader && is_software(leader))
 		restore_group(leader);
@@ -477,7 +478,7 @@ static void note_outage(struct event *event, void *data)
 	if (bank->outage == OUTAGE_POWER)
 		event->ledger.doubtful = (1 << event->ledger.nr_bursts) - 1;
 	else
-		event->met_outage = true;
+		event->may_be_refused = true;
 }
 
 static void set_outage(struct bank *bank, bool out)
