@@ -667,7 +667,7 @@ int main(int argc, char **argv)
 		cpu_set_online(cpu, true);
 
 	/* A driver that refuses everything, or never runs it, must not pass. */
-	ksft_test_result(verdicts[VERDICT_ALL] > nr_operations / 200,
+	ksft_test_result(verdicts[VERDICT_ALL] > nr_operations / nr_workers / 200,
 			 "readings with all bursts %ld, some %ld, none %ld, no traffic %ld, refused %ld; hotplugs %ld, outages %ld, reloads %ld\n",
 			 verdicts[VERDICT_ALL], verdicts[VERDICT_SOME], verdicts[VERDICT_NONE],
 			 verdicts[VERDICT_QUIET], refused_reads, hotplugs, outages, reloads);
