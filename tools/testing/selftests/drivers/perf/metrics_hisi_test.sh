@@ -25,12 +25,12 @@ UNIT
 	case $model in
 	ddrc-v1) stream 1 $((3 * k)); stream 0 $((2 * k)) ;;
 	ddrc-*) stream 0x84 $((3 * k)); stream 0x83 $((2 * k)) ;;
-	hha-*) stream 0 $((5 * k + 4)); stream 2 $((2 * k)); stream 1 $k ;;
-	l3c-v1) stream 0 $((4 * k + 2)); stream 1 $((2 * k + 1)); stream 2 $((3 * k)); stream 3 $k
+	hha-*) stream 0 $((5 * k + 4)); stream 2 $((2 * k)); stream 1 "$k" ;;
+	l3c-v1) stream 0 $((4 * k + 2)); stream 1 $((2 * k + 1)); stream 2 $((3 * k)); stream 3 "$k"
 		stream 0x20 90; stream 0x22 1 ;;
 	l3c-v2) stream 0xb8 $((6 * k + 3)); stream 0x48 $((4 * k)) ;;
 	l3c-v3) stream 0x18 $((4 * k + 2)); stream 0x1a $((2 * k + 1)); stream 0x19 $((3 * k))
-		stream 0x1b $k; stream 0xbc 90 ;;
+		stream 0x1b "$k"; stream 0xbc 90 ;;
 	esac
 done
 

@@ -71,7 +71,7 @@ static const char *pmu_file(const char *pmu, const char *name)
 
 static int is_ours(const struct dirent *pmu)
 {
-	return matches(suite_pmus, pmu->d_name);
+	return matches("@(rpi_axi_pmu|mips_cm3_pmu_*|hisi_s?([ci])cl+([0-9])_*)", pmu->d_name);
 }
 
 static int is_event(const struct dirent *file)
@@ -139,13 +139,15 @@ static bool check_events_open(const char *pmu)
 	return true;
 }
 
-static bool list_has_cpu(const char *list, int cpu)
+static bool is_local(const char *pmu)
 {
+	const char *list = pmu_file(pmu, "associated_cpus");
+
 	for (char *end; *list; list = end + !!*end) {
 		int first = strtol(list, &end, 10);
 		int last = *end == '-' ? strtol(end + 1, &end, 10) : first;
 
-		if (first <= cpu && cpu <= last)
+		if (first <= copying_cpu && copying_cpu <= last)
 			return true;
 	}
 	return false;
@@ -166,9 +168,7 @@ static const char *open_side(struct side *side, const struct expectation *what, 
 			const char *pmu = pmus[i]->d_name;
 			int fd;
 
-			if (!concerns(what, pmu))
-				continue;
-			if (what->local && !list_has_cpu(pmu_file(pmu, "associated_cpus"), copying_cpu))
+			if (!concerns(what, pmu) || (what->local && !is_local(pmu)))
 				continue;
 			fd = side->nr < MAX_EVENTS ?
 			     event_try_open(NO_LEADER, 0, "%s/%s/", pmu, event) : -EMFILE;
@@ -250,7 +250,9 @@ static bool holds(const struct expectation *what, double left, double right)
 
 	if (what->relation == MOVES)
 		return left >= right + LEAST_MOVE;
-	return left <= right + slack && (what->relation == AT_MOST || left >= right - slack);
+	if (what->relation == EQUALS && left < right - slack)
+		return false;
+	return left <= right + slack;
 }
 
 /* The VPU's events, for one, exist only with firmware that serves them. */
@@ -288,8 +290,10 @@ static bool check_expectation(const struct expectation *what)
 	snprintf(title, sizeof(title), "%s: %s %s %s", what->pmus, what->left,
 		 words[what->relation], what->relation == MOVES ? "idle" : what->right ?: "0");
 	if (!possible) {
-		report(what->relation == MOVES ? FAIL : SKIP, "%s%s no such event", title,
-		       what->relation == MOVES ? ":" : " # SKIP");
+		if (what->relation == MOVES)
+			report(FAIL, "%s: no such event", title);
+		else
+			report(SKIP, "%s # SKIP no such event", title);
 		return true;
 	}
 

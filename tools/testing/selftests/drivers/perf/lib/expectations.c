@@ -5,8 +5,6 @@
 #define CM3		.pmus = "mips_cm3_pmu_*", "*"
 #define HISI(unit, v)	.pmus = "hisi_sccl*_" unit "*", "0x000000" v "0"
 
-const char suite_pmus[] = "@(rpi_axi_pmu|mips_cm3_pmu_*|hisi_s?([ci])cl+([0-9])_*)";
-
 const struct expectation expectations[] = {
 	{ PI("*"), "cpu_rtrans", MOVES },
 	{ PI("*"), "cpu_wtrans", MOVES },

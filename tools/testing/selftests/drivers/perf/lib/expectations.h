@@ -32,7 +32,5 @@ struct expectation {
 };
 
 extern const struct expectation expectations[];
-/* A glob for every PMU of the suite */
-extern const char suite_pmus[];
 
 #endif

@@ -16,7 +16,7 @@ static inline void format_whole(char *buffer, size_t size, const char *fmt, va_l
 #define FORMAT_ARGS(array, fmt) do {				\
 	va_list args;						\
 								\
-	va_start(args, fmt);					\
+	__builtin_va_start(args, fmt);				\
 	format_whole(array, sizeof(array), fmt, args);		\
 	va_end(args);						\
 } while (0)
