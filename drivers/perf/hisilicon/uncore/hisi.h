@@ -189,6 +189,7 @@ struct hisi_region {
  * @version: its VERSION register
  * @die: the die that it is on
  * @cluster: the cluster that it serves, or negative for the whole die
+ * @name_node: its entry in the table of names
  * @counter_type: of all its counters
  * @nr_regions: see @regions
  * @regions: its registers
@@ -199,6 +200,7 @@ struct hisi_pmu {
 	u32 version;
 	int die;
 	int cluster;
+	struct hlist_node name_node;
 	struct uncore_counter_type counter_type;
 	unsigned int nr_regions;
 	struct hisi_region regions[] __counted_by(nr_regions);
@@ -226,7 +228,7 @@ static inline u64 hisi_id_filter(u64 setting, u64 id, u64 enable)
 int devm_hisi_region_init(struct uncore_pmu *pmu, struct hisi_region *region);
 
 /* topology.c */
-int hisi_locate(struct device *dev, struct hisi_pmu *pmu);
+int devm_hisi_locate(struct device *dev, struct hisi_pmu *pmu);
 
 extern const struct hisi_unit hisi_cpa, hisi_hha, hisi_its, hisi_noc, hisi_uc;
 extern const struct hisi_unit hisi_ddrc_v1, hisi_ddrc_v2, hisi_ddrc_v3;

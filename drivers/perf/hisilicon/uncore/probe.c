@@ -70,25 +70,6 @@ static int map_region(struct platform_device *pdev, struct hisi_pmu *pmu, unsign
 	return 0;
 }
 
-static int has_name(struct device *dev, const void *name)
-{
-	struct hisi_pmu *pmu = dev_get_drvdata(dev);
-
-	return pmu && !strcmp(pmu->uncore.pmu.name, name);
-}
-
-/* perf would find out too, but with a backtrace that does not say which device is at fault. */
-static int check_name(struct device *dev, const char *name)
-{
-	struct device *other __free(put_device) =
-		driver_find_device(dev->driver, NULL, name, has_name);
-
-	if (other)
-		return dev_err_probe(dev, -EEXIST, "firmware describes %s as %s too\n",
-				     dev_name(other), name);
-	return 0;
-}
-
 static int identify(struct device *dev, struct hisi_pmu *pmu)
 {
 	pmu->version = readl_relaxed(pmu->regions[0].base + pmu->unit->layout->version);
@@ -103,7 +84,7 @@ static int identify(struct device *dev, struct hisi_pmu *pmu)
 	if (!pmu->uncore.identifier)
 		return -ENOMEM;
 
-	return hisi_locate(dev, pmu) ?: check_name(dev, pmu->uncore.pmu.name);
+	return devm_hisi_locate(dev, pmu);
 }
 
 static int add_region(struct platform_device *pdev, struct hisi_pmu *pmu, unsigned int index)
@@ -172,7 +153,6 @@ static int hisi_probe(struct platform_device *pdev)
 	if (err)
 		return err;
 
-	platform_set_drvdata(pdev, pmu);
 	return devm_uncore_pmu_register(&pmu->uncore);
 }
 

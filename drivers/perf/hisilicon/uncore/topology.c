@@ -2,7 +2,10 @@
 /* Where a PMU is: the name that follows from that, and the CPUs beside it. */
 
 #include <linux/acpi.h>
+#include <linux/hashtable.h>
+#include <linux/mutex.h>
 #include <linux/property.h>
+#include <linux/stringhash.h>
 #include <linux/sysfs.h>
 
 #include <asm/cputype.h>
@@ -12,6 +15,9 @@
 /* TSV110 cores keep both numbers in affinity level 2. */
 #define TSV110_DIE	GENMASK(7, 3)
 #define TSV110_CLUSTER	GENMASK(2, 0)
+
+static DEFINE_HASHTABLE(names, 8);
+static DEFINE_MUTEX(names_lock);	/* guards names */
 
 /* The kernel's copy of MPIDR lacks the MT bit, so each CPU has to answer for itself. */
 static bool is_near(struct uncore_pmu *uncore)
@@ -76,8 +82,32 @@ static int missing(struct device *dev, const char *property)
 	return dev_err_probe(dev, -EINVAL, "firmware gives no valid %s\n", property);
 }
 
+static void release_name(void *node)
+{
+	guard(mutex)(&names_lock);
+	hash_del(node);
+}
+
+/* perf would refuse a namesake too, but with a backtrace that hides the cause. */
+static int claim_name(struct device *dev, struct hisi_pmu *pmu)
+{
+	const char *name = pmu->uncore.pmu.name;
+	u32 key = full_name_hash(NULL, name, strlen(name));
+	struct hisi_pmu *other;
+
+	scoped_guard(mutex, &names_lock) {
+		hash_for_each_possible(names, other, name_node, key)
+			if (!strcmp(other->uncore.pmu.name, name))
+				return dev_err_probe(dev, -EEXIST,
+						     "firmware describes another device as %s\n",
+						     name);
+		hash_add(names, &pmu->name_node, key);
+	}
+	return devm_add_action_or_reset(dev, release_name, &pmu->name_node);
+}
+
 /* Name a PMU whose unit and version are known, and tie it to its CPUs. */
-int hisi_locate(struct device *dev, struct hisi_pmu *pmu)
+int devm_hisi_locate(struct device *dev, struct hisi_pmu *pmu)
 {
 	const struct hisi_naming *naming = pmu->unit->naming;
 	int sub_id = read_id(dev, "hisilicon,sub-id");
@@ -103,5 +133,5 @@ int hisi_locate(struct device *dev, struct hisi_pmu *pmu)
 					      pmu->die, naming->unit, index, suffix);
 	pmu->uncore.is_near = is_near;
 	pmu->uncore.attrs = &topology_group;
-	return pmu->uncore.pmu.name ? 0 : -ENOMEM;
+	return pmu->uncore.pmu.name ? claim_name(dev, pmu) : -ENOMEM;
 }

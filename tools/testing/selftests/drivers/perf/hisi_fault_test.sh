@@ -19,7 +19,7 @@ counts_exactly() {
 
 case $1 in
 firmware)
-	says 1 'firmware describes HISI0213:00 as hisi_sccl[13]_l3c0 too'
+	says 1 'firmware describes another device as hisi_sccl1_l3c0'
 	says 3 'firmware gives no valid hisilicon,scl-id'
 	says 1 'firmware gives no valid hisilicon,ccl-id'
 	says 1 'firmware gives no valid hisilicon,sub-id'
