@@ -42,7 +42,8 @@ interrupt)
 	traffic hisi-fault unit=hisi_sccl3_ddrc1 irq=stuck-status
 	sleep 1
 	says 2 'interrupt [0-9]+ is stuck'
-	check "a stuck flag is not taken for a wrap" counts_exactly hisi_sccl3_ddrc1 10000000000
+	check "a count beside a stuck flag is refused" equal \
+		"$(counts -e hisi_sccl3_ddrc1/event=1/ -- true)" '<not counted>'
 	check "another unit counts" counts_exactly hisi_sccl3_ddrc2 10000000000
 	;;
 esac
