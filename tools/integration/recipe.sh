@@ -56,6 +56,7 @@ cached() {
 			[ ! -d "$out" ] || exit 0
 			with_progress "$name" "/cache/log/$name" \
 				build_in_work_folder "$name" "/cache/out/$name.part"
+			touch "/cache/out/$name.part"
 			# An input that was edited meanwhile may be half in the result.
 			[ "$out" != "/cache/out/$name-$(fingerprint "$RECIPE" "$@")" ] ||
 				mv "/cache/out/$name.part" "$out"
