@@ -202,7 +202,8 @@ static const struct rpi_axi_device bcm2712_d0_devices[] = {
 static const struct rpi_axi_chip rpi_axi_bcm2712_d0 = {
 	.name = "bcm2712d0",
 	.layouts = {
-		{ bcm2712_d0_buses, ARRAY_SIZE(bcm2712_d0_buses), GENMASK(16, 11), GENMASK(26, 21) },
+		{ bcm2712_d0_buses, ARRAY_SIZE(bcm2712_d0_buses), GENMASK(16, 11),
+		  GENMASK(26, 21) },
 		{ vpu_buses, NR_BUT_SDRAM, GENMASK(13, 8), GENMASK(23, 18) },
 	},
 	.devices = bcm2712_d0_devices,

@@ -109,9 +109,10 @@ void uncore_plan(struct uncore_bank *bank, struct uncore_batch *batch)
 		}
 
 		types |= BIT(event->request.counter);
-		if (event->counter >= 0)
+		if (event->counter >= 0 && !event->new_peak)
 			continue;
 
+		event->new_peak = false;
 		event->planned = slot * bank->nr_types + event->request.counter;
 		joining |= BIT_ULL(event->planned);
 		/* Only a restart forgets the peaks from before this event. */

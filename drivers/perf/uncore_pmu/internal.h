@@ -14,6 +14,7 @@ struct uncore_event {
 	u8 claim;			/* while wanted */
 	s8 planned;			/* its counter after the batch under way, or -1 */
 	s8 counter;			/* its counter now, or -1 */
+	bool new_peak;			/* the next plan must restart its slot */
 	bool lost;			/* its count is wrong, until it is reset */
 	bool skewed;			/* the two times differ, so scaling would be wrong */
 	ktime_t time_wanted;		/* on a sleeping bank */

@@ -12,6 +12,19 @@ static bool is_live(const struct uncore_event *event)
 	return !list_empty(&event->node);
 }
 
+/* Zeroing the count is not enough: the hardware would show the old peak again. */
+static void forget_peak(struct uncore_event *event)
+{
+	struct uncore_bank *bank = event->request.bank;
+
+	guard(irq)();
+	guard(uncore)(bank->pmu);
+	if (event->wanted) {
+		event->new_peak = true;
+		bank->pending++;
+	}
+}
+
 /* *@read is cleared once a visit has served the whole group. */
 static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
 {
@@ -21,6 +34,9 @@ static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
 
 	if (is_software_event(event))
 		return 0;
+
+	if (reason == PERF_SYNC_RESET && uncore_type(&ours->request)->kind == UNCORE_PEAK)
+		forget_peak(ours);
 
 	bank = ours->request.bank;
 	if (bank->catch_up && is_live(ours)) {

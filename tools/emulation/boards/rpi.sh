@@ -20,5 +20,5 @@ pi_on_raspi() {
 # pi_on_virt SOC SYSTEM_MONITOR_ADDRESS CPU
 pi_on_virt() {
 	arch=arm64 port=0x0b000000
-	pi_board "$1" "$2" -M virt -cpu "$3" -smp 4 -m 512M
+	pi_board "$1" "$2" -M virt -cpu "$3" -smp 4 -m "${memory:-512M}"
 }

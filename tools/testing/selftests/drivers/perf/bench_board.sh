@@ -47,6 +47,8 @@ kernel_kib() {
 
 whole_board() {
 	drivers none
+	# Upstream's driver takes the registers as it finds them.
+	[ "$driver" = ours ] || traffic hisi-reset
 	sleep 1
 	before=$(kernel_kib)
 	line=$(cost load PMUS - "drivers $driver")

@@ -213,9 +213,6 @@ static void disable(struct event *event)
 
 static void reset(struct event *event)
 {
-	/* The hardware would show the old peak again. */
-	if (event->ledger.kind == COUNT_PEAK)
-		return;
 	control(event, PERF_EVENT_IOC_RESET, "reset");
 	event->ledger.last.count = 0;
 	event->ledger.nr_bursts = 0;

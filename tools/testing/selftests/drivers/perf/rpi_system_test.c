@@ -165,6 +165,17 @@ TEST_F(system, each_peak_is_of_its_own_run)
 	EXPECT_EQ(1001, event_count(sum));
 }
 
+TEST_F(system, reset_starts_a_new_peak_for_that_event_alone)
+{
+	int reset = open_counter(3, RMAX), other = open_counter(3, RMAX);
+
+	burst(3, RMAX, 9000);
+	event_reset(reset);
+	burst(3, RMAX, 100);
+	EXPECT_EQ(100, event_count(reset));
+	EXPECT_EQ(9000, event_count(other));
+}
+
 TEST_F(system, peak_runs_throughout_while_sums_multiplex)
 {
 	struct reading reading;

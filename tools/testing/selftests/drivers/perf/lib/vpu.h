@@ -13,8 +13,7 @@
 /* The board's kernel has the perf core's sync hook. */
 static inline bool perf_waits(void)
 {
-	return !strcmp(getenv("KERNEL"), "plain") || !strcmp(getenv("KERNEL"), "debug") ||
-	       !strcmp(getenv("KERNEL"), "rt");
+	return strcmp(getenv("KERNEL"), "stock") && strcmp(getenv("KERNEL"), "6.12");
 }
 
 /* Without the hook, give the driver the time that its guide asks for. */
