@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What differs between the chips. Bus and master numbers are those measured on boards. */
+/* What differs between the chips. Bus and master numbers are Raspberry Pi's. */
 
 #include <linux/array_size.h>
 

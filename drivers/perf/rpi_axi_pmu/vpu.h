@@ -56,6 +56,5 @@ static inline struct rpi_axi_vpu *rpi_axi_vpu(struct rpi_axi *axi)
 /* vpu_access.c, under the lock */
 void rpi_axi_vpu_write(struct rpi_axi_monitor *monitor, unsigned int offset, u32 value);
 int rpi_axi_vpu_access(struct uncore_bank *bank, struct uncore_batch *batch);
-bool rpi_axi_vpu_missed_wrap(struct rpi_axi_vpu *vpu, unsigned int counter, ktime_t now);
 
 #endif

@@ -77,13 +77,6 @@ static bool can_repeat(struct rpi_axi_vpu *vpu, const struct uncore_batch *batch
 	return true;
 }
 
-bool rpi_axi_vpu_missed_wrap(struct rpi_axi_vpu *vpu, unsigned int counter, ktime_t now)
-{
-	struct uncore_bank *bank = &vpu->monitor.bank;
-
-	return now - vpu->sampled >= uncore_wrap_time(bank, &bank->types[counter]);
-}
-
 int rpi_axi_vpu_access(struct uncore_bank *bank, struct uncore_batch *batch)
 {
 	struct rpi_axi_vpu *vpu = container_of(bank, struct rpi_axi_vpu, monitor.bank);
@@ -115,10 +108,7 @@ int rpi_axi_vpu_access(struct uncore_bank *bank, struct uncore_batch *batch)
 		return -EAGAIN;
 	}
 
-	for (u64 old = batch->read & bank->in_use; old; old &= old - 1)
-		if (rpi_axi_vpu_missed_wrap(vpu, __ffs64(old) % bank->nr_types, end))
-			batch->unsure |= BIT_ULL(__ffs64(old));
-
+	batch->unsure = batch->read & uncore_could_wrap(bank, end - vpu->sampled);
 	for (int i = 0; i < RPI_AXI_WATCHERS; i++)
 		vpu->control[i] = bank->slots[i].code;
 	vpu->unparked = 0;

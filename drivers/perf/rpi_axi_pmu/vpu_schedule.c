@@ -24,7 +24,7 @@ static ktime_t next_visit(struct rpi_axi_vpu *vpu)
 
 	if (bank->period != KTIME_MAX)
 		wrap_due = vpu->sampled + bank->period - vpu->latency;
-	if (UNCORE_PERF_WAITS)
+	if (UNCORE_PERF_WAITS && !READ_ONCE(bank->hasty_reads))
 		return wrap_due;
 
 	/* From the end of the call, so that a slow firmware has time for its other clients */
@@ -43,10 +43,6 @@ static void update(struct rpi_axi_vpu *vpu, bool read)
 		hrtimer_cancel(&vpu->timer);
 	else
 		hrtimer_start(&vpu->timer, vpu->due, HRTIMER_MODE_ABS);
-
-	if (bank->spoiled && !UNCORE_PERF_WAITS)
-		dev_warn_once(bank->pmu->pmu.parent,
-			      "firmware calls failed or were late: VPU counts may be wrong\n");
 }
 
 static void vpu_work(struct work_struct *work)
@@ -81,7 +77,9 @@ static int vpu_catch_up(struct uncore_bank *bank, const struct uncore_request *r
 	update(vpu, read);
 	if (!vpu->backoff)
 		return 0;
-	return rpi_axi_vpu_missed_wrap(vpu, request->counter, ktime_get()) ? -EIO : -EAGAIN;
+	if (ktime_get() - vpu->sampled >= uncore_wrap_time(bank, &bank->types[request->counter]))
+		return -EIO;
+	return -EAGAIN;
 }
 
 /* The PMU is gone by now, so the work that remains only parks the watchers. */

@@ -39,6 +39,25 @@ static void update_timer(struct uncore_pmu *pmu)
 	}
 }
 
+/**
+ * uncore_bank_report() - Log a bank's first fault
+ * @bank: the bank
+ * @fault: constant text. It is logged later, as the runqueue lock may be held.
+ */
+void uncore_bank_report(struct uncore_bank *bank, const char *fault)
+{
+	if (!cmpxchg(&bank->fault, NULL, fault))
+		irq_work_queue(&bank->report);
+}
+EXPORT_SYMBOL_GPL(uncore_bank_report);
+
+static void settle(struct uncore_bank *bank, const struct uncore_batch *batch, int err)
+{
+	uncore_settle(bank, batch, err);
+	if (bank->spoiled && !UNCORE_PERF_WAITS)
+		uncore_bank_report(bank, "counts may be wrong, after a fault or a long delay");
+}
+
 /* Returns whether the batch holds a plan. */
 static bool begin(struct uncore_bank *bank, struct uncore_batch *batch, u64 read)
 {
@@ -55,7 +74,7 @@ static bool begin(struct uncore_bank *bank, struct uncore_batch *batch, u64 read
 }
 
 /* Returns whether the hardware showed an overflow. */
-static bool visit(struct uncore_bank *bank, u64 read, bool interrupt)
+static bool visit(struct uncore_bank *bank, u64 read, u64 unsure, bool interrupt)
 {
 	struct uncore_batch batch;
 	int tries = 2;
@@ -66,11 +85,12 @@ static bool visit(struct uncore_bank *bank, u64 read, bool interrupt)
 
 		batch.interrupt = interrupt;
 		err = bank->access(bank, &batch);
+		batch.unsure |= unsure;
 		if (!planned && !err && !batch.unsure && !bank->must_poll) {
 			uncore_extend(bank, &batch);
 			break;
 		}
-		uncore_settle(bank, &batch, err);
+		settle(bank, &batch, err);
 		update_timer(bank->pmu);
 	} while (err == -ESTALE && --tries);
 
@@ -81,19 +101,20 @@ static bool visit(struct uncore_bank *bank, u64 read, bool interrupt)
 void uncore_visit(struct uncore_bank *bank, u64 read)
 {
 	if (!bank->defer)
-		visit(bank, read, false);
+		visit(bank, read, 0, false);
 }
 
 static enum hrtimer_restart poll_banks(struct hrtimer *timer)
 {
 	struct uncore_pmu *pmu = container_of(timer, struct uncore_pmu, timer);
+	ktime_t late = ktime_get() - hrtimer_get_expires(timer);
 	struct uncore_bank *bank;
 
 	guard(uncore)(pmu);
 	pmu->timer_period = KTIME_MAX;
 	list_for_each_entry(bank, &pmu->banks, node)
 		if (needs_timer(bank))
-			visit(bank, U64_MAX, false);
+			visit(bank, U64_MAX, uncore_could_wrap(bank, bank->period + late), false);
 	update_timer(pmu);
 	return HRTIMER_NORESTART;
 }
@@ -109,7 +130,7 @@ static irqreturn_t handle_overflow(int irq, void *data)
 	struct uncore_bank *bank = data;
 
 	guard(uncore)(bank->pmu);
-	if (visit(bank, U64_MAX, true)) {
+	if (visit(bank, U64_MAX, 0, true)) {
 		bank->false_irqs = 0;
 		return IRQ_HANDLED;
 	}
@@ -161,6 +182,6 @@ void uncore_bank_update(struct uncore_bank *bank, bool read)
 
 	guard(irq)();
 	guard(uncore)(pmu);
-	uncore_settle(bank, &batch, err);
+	settle(bank, &batch, err);
 }
 EXPORT_SYMBOL_GPL(uncore_bank_update);

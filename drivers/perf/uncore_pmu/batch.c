@@ -38,7 +38,7 @@ int uncore_want(struct uncore_event *event)
 
 	event->claim = claim;
 	set_wanted(event, true);
-	time_edge(event, &event->time_wanted, true);
+	time_edge(event, &event->times.wanted, true);
 	if (list_empty(&event->node))
 		list_add_tail(&event->node, &bank->events);
 	return 0;
@@ -48,7 +48,7 @@ void uncore_unwant(struct uncore_event *event)
 {
 	event->request.bank->claims[event->claim].users--;
 	set_wanted(event, false);
-	time_edge(event, &event->time_wanted, false);
+	time_edge(event, &event->times.wanted, false);
 }
 
 /* Bring a counting event up to the last reading of its counter. */
@@ -184,16 +184,6 @@ static void abandon(struct uncore_bank *bank, unsigned long slots, bool spoils)
 		bank->pending++;
 }
 
-/* perf scales by the time wanted. A constant delay cancels out; a missed turn does not. */
-static void retire(struct uncore_event *event)
-{
-	ktime_t tolerance = (event->time_wanted >> 6) + NSEC_PER_MSEC;
-
-	event->skewed = abs(event->time_wanted - event->time_counted) > tolerance;
-	event->request.bank->spoiled |= event->skewed;
-	list_del_init(&event->node);
-}
-
 /* Let events leave and join, after a batch that had the result @err. */
 void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, int err)
 {
@@ -221,15 +211,18 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 		}
 
 		if (event->counter != event->planned)
-			time_edge(event, &event->time_counted, event->counter < 0);
+			time_edge(event, &event->times.counted, event->counter < 0);
 		event->counter = event->planned;
 		if (event->counter >= 0) {
 			event->baseline = bank->counters[event->counter].total;
 			bank->in_use |= BIT_ULL(event->counter);
 		} else if (!event->wanted) {
-			retire(event);
+			if (uncore_is_skewed(event->times.wanted, event->times.counted))
+				bank->spoiled = true;
+			list_del_init(&event->node);
 		}
 	}
+	bank->hasty_reads &= !list_empty(&bank->events);
 
 	for (; starting; starting &= starting - 1) {
 		struct uncore_counter *counter = &bank->counters[__ffs64(starting)];

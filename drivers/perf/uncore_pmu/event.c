@@ -39,6 +39,12 @@ static int validate_group(struct perf_event *event)
 	if (leader == event)
 		return 0;
 
+	/* A whole group is pinned only if the user asks. */
+	if (leader->pmu == event->pmu && to_uncore_event(leader)->pinned_by_us)
+		return -EINVAL;
+	if (event->attr.pinned && !leader->attr.pinned)
+		return -EINVAL;
+
 	scratch = kcalloc(bank->nr_slots, sizeof(*scratch), GFP_KERNEL);
 	if (!scratch)
 		return -ENOMEM;
@@ -92,11 +98,10 @@ static int uncore_event_init(struct perf_event *event)
 		return err;
 
 	/* perf would scale a multiplexed peak or level as if it were a sum. */
-	if (uncore_type(&ours->request)->kind != UNCORE_SUM) {
+	if (uncore_type(&ours->request)->kind != UNCORE_SUM && !event->attr.pinned) {
 		/* A member needs it too, should its leader be closed first. */
 		event->attr.pinned = 1;
-		if (!event->group_leader->attr.pinned)
-			return -EINVAL;
+		ours->pinned_by_us = event->group_leader == event;
 	}
 
 	event->pmu_private = ours;
@@ -203,6 +208,13 @@ static void uncore_read(struct perf_event *event)
 		txn->group_read = event->group_leader;
 		read_group(bank->pmu, event->group_leader);
 	}
+
+	/* BPF and samples cannot wait, so for them the driver must poll. */
+	if (bank->defer && !ours->caught_up && !bank->hasty_reads) {
+		WRITE_ONCE(bank->hasty_reads, true);
+		bank->defer(bank);
+	}
+	ours->caught_up = false;
 
 	if (ours->counter >= 0)
 		uncore_credit(ours);

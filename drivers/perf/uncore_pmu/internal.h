@@ -7,6 +7,12 @@
 
 #include "uncore_pmu.h"
 
+/* How long perf has scheduled an event, and how long it has really had a counter */
+struct uncore_times {
+	ktime_t wanted;
+	ktime_t counted;
+};
+
 /* The core's part of a perf event */
 struct uncore_event {
 	struct uncore_request request;
@@ -16,9 +22,10 @@ struct uncore_event {
 	s8 counter;			/* its counter now, or -1 */
 	bool new_peak;			/* the next plan must restart its slot */
 	bool lost;			/* its count is wrong, until it is reset */
-	bool skewed;			/* the two times differ, so scaling would be wrong */
-	ktime_t time_wanted;		/* on a sleeping bank */
-	ktime_t time_counted;
+	bool pinned_by_us;
+	bool caught_up;			/* the next read follows a catch_up() */
+	struct uncore_times times;	/* on a sleeping bank */
+	struct uncore_times times_read;	/* the same, at the last read that succeeded */
 	u64 baseline;
 	local64_t *count;
 	struct list_head node;		/* on its bank's list until its last credit */
@@ -66,6 +73,12 @@ static inline struct uncore_event *to_uncore_event(struct perf_event *event)
 static inline const struct uncore_counter_type *uncore_type(const struct uncore_request *request)
 {
 	return &request->bank->types[request->counter];
+}
+
+/* perf scales by the time wanted. A constant delay cancels out; a missed turn does not. */
+static inline bool uncore_is_skewed(ktime_t wanted, ktime_t counted)
+{
+	return abs(wanted - counted) > (wanted >> 6) + NSEC_PER_MSEC;
 }
 
 /* Set while this CPU may hold a PMU's lock: BPF can call read from anywhere. */

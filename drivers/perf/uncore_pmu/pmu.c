@@ -83,6 +83,18 @@ int devm_uncore_pmu_init(struct device *dev, struct uncore_pmu *pmu)
 }
 EXPORT_SYMBOL_GPL(devm_uncore_pmu_init);
 
+static void log_fault(struct irq_work *report)
+{
+	struct uncore_bank *bank = container_of(report, struct uncore_bank, report);
+
+	dev_err(bank->pmu->pmu.parent, "%s\n", bank->fault);
+}
+
+static void finish_report(void *report)
+{
+	irq_work_sync(report);
+}
+
 /**
  * uncore_pmu_add_bank() - Give an unregistered PMU a bank
  * @pmu: the PMU
@@ -107,7 +119,8 @@ int uncore_pmu_add_bank(struct uncore_pmu *pmu, struct uncore_bank *bank)
 	bank->period = KTIME_MAX;
 	INIT_LIST_HEAD(&bank->events);
 	list_add_tail(&bank->node, &pmu->banks);
-	return 0;
+	init_irq_work(&bank->report, log_fault);
+	return devm_add_action(dev, finish_report, &bank->report);
 }
 EXPORT_SYMBOL_GPL(uncore_pmu_add_bank);
 

@@ -25,6 +25,28 @@ static void forget_peak(struct uncore_event *event)
 	}
 }
 
+/* Would perf scale it wrongly, as a whole or since the last read? */
+static bool is_misscaled(struct perf_event *event)
+{
+	struct uncore_event *ours = to_uncore_event(event);
+	struct uncore_times *last = &ours->times_read;
+	ktime_t now, wanted, counted;
+
+	guard(irq)();
+	guard(uncore)(ours->request.bank->pmu);
+	now = ktime_get();
+	wanted = ours->times.wanted + (ours->wanted ? now : 0);
+	counted = ours->times.counted + (ours->counter >= 0 ? now : 0);
+
+	if (event->total_time_running < event->total_time_enabled &&
+	    (uncore_is_skewed(wanted, counted) ||
+	     uncore_is_skewed(wanted - last->wanted, counted - last->counted)))
+		return true;
+
+	*last = (struct uncore_times) { wanted, counted };
+	return false;
+}
+
 /* *@read is cleared once a visit has served the whole group. */
 static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
 {
@@ -44,13 +66,17 @@ static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
 		*read = false;
 	}
 
+	if (reason == PERF_SYNC_STATE)
+		return 0;
+	WRITE_ONCE(ours->caught_up, true);
+
 	/* After a failure, traffic from before the reset would be credited after it. */
 	if (reason == PERF_SYNC_RESET)
 		WRITE_ONCE(ours->lost, !!err);
 
 	if (READ_ONCE(ours->lost))
 		return -EIO;
-	if (READ_ONCE(ours->skewed) && event->total_time_running < event->total_time_enabled)
+	if (!err && bank->catch_up && is_misscaled(event))
 		return -EIO;
 	return err;
 }

@@ -10,6 +10,7 @@
 #include <linux/cpumask.h>
 #include <linux/device.h>
 #include <linux/hrtimer.h>
+#include <linux/irq_work.h>
 #include <linux/list.h>
 #include <linux/perf_event.h>
 #include <linux/spinlock.h>
@@ -143,9 +144,9 @@ struct uncore_batch {
  * @shared: the bank's setting before the batch
  * @in_use: counters that events read
  * @period: how often they must be read to see every wrap, or KTIME_MAX
- * @spoiled: an event has been lost or skewed
  * @pending: events added or removed since the last batch was planned
  * @youngest: with @defer, the latest time at which an event's time_enabled was 0
+ * @hasty_reads: with @defer, events are being read without a wait for @catch_up
  */
 struct uncore_bank {
 	int (*access)(struct uncore_bank *bank, struct uncore_batch *batch);
@@ -166,20 +167,23 @@ struct uncore_bank {
 	u64 shared;
 	u64 in_use;
 	ktime_t period;
-	bool spoiled;
 	unsigned int pending;
 	ktime_t youngest;
+	bool hasty_reads;
 /* private: */
 	struct list_head node;
 	struct list_head events;
 	struct uncore_claim *claims;
 	unsigned int false_irqs;
+	bool spoiled;
+	const char *fault;
+	struct irq_work report;
 };
 
 /**
  * struct uncore_pmu - One PMU
  * @decode: fill in a zeroed request, or refuse the event. May sleep. It runs
- *	before the permission check, so it must not log or touch hardware.
+ *	before the permission check, so call perf_allow_cpu() before any access.
  * @is_near: optional: is the calling CPU one that should own the PMU?
  * @formats: its fields
  * @identifier: optional: the text of that file
@@ -224,6 +228,8 @@ int uncore_pmu_add_event(struct uncore_pmu *pmu, const char *name, const char *s
 			 const char *fmt, ...);
 int devm_uncore_pmu_register(struct uncore_pmu *pmu);
 
+void uncore_bank_report(struct uncore_bank *bank, const char *fault);
+
 /* For a bank with defer() */
 void uncore_bank_update(struct uncore_bank *bank, bool read);
 
@@ -254,6 +260,17 @@ static inline ktime_t uncore_wrap_time(const struct uncore_bank *bank,
 	if (type->kind != UNCORE_SUM || type->width == 64)
 		return KTIME_MAX;
 	return mul_u64_u64_div_u64(BIT_ULL(type->width), NSEC_PER_SEC, bank->top_rate);
+}
+
+/* The counters in use that can go right round in @time */
+static inline u64 uncore_could_wrap(const struct uncore_bank *bank, ktime_t time)
+{
+	u64 counters = 0;
+
+	for (u64 left = bank->in_use; left; left &= left - 1)
+		if (time >= uncore_wrap_time(bank, &bank->types[__ffs64(left) % bank->nr_types]))
+			counters |= BIT_ULL(__ffs64(left));
+	return counters;
 }
 
 #endif

@@ -11,7 +11,10 @@
 #include "hw/qdev-properties.h"
 #include "qapi/error.h"
 #include "qemu/cutils.h"
+#include "qemu/seqlock.h"
+#include "qemu/timer.h"
 #include "system/cpu-timers.h"
+#include "system/cpu-timers-internal.h"
 #include "hw/uncore/traffic.h"
 
 #define PORT_TEXT_SIZE		0x1000
@@ -145,6 +148,23 @@ void traffic_count_access(enum traffic_access kind)
 	accesses[kind]++;
 }
 
+void traffic_pass_time(uint64_t ns)
+{
+	seqlock_write_lock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
+	qatomic_set_i64(&timers_state.qemu_icount_bias, timers_state.qemu_icount_bias + ns);
+	seqlock_write_unlock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
+}
+
+static void verb_stall(void *opaque, struct traffic_command *cmd)
+{
+	uint64_t ms = traffic_number(cmd, "ms", 0, UINT32_MAX);
+
+	if (!icount_enabled())
+		traffic_fail(cmd, "CPUs can stall only with CLOCK=virtual");
+	if (traffic_accepted(cmd))
+		traffic_pass_time(ms * SCALE_MS);
+}
+
 static void verb_accesses(void *opaque, struct traffic_command *cmd)
 {
 	if (traffic_accepted(cmd))
@@ -241,6 +261,7 @@ static void port_realize(DeviceState *dev, Error **errp)
 
 	traffic_register("accesses", verb_accesses, NULL);
 	traffic_register("instructions", verb_instructions, NULL);
+	traffic_register("stall", verb_stall, NULL);
 	traffic_register("forgive", verb_forgive, NULL);
 	traffic_register("exit", verb_exit, NULL);
 }

@@ -40,6 +40,9 @@ enum traffic_access {
 /* Add to what "traffic accesses" reports. */
 void traffic_count_access(enum traffic_access kind);
 
+/* Move the virtual clock on, while no CPU runs. Needs icount. */
+void traffic_pass_time(uint64_t ns);
+
 /* A block that traffic flows through. @attrs is the model's own description of that traffic. */
 struct traffic_sink {
 	/* Apply @amount occurrences to whichever counters select them now. */

@@ -17,7 +17,6 @@ static const struct hisi_layout cpa_layout = {
 	.enables = HISI_BIT_EACH(0x1c04),
 	.codes = HISI_BYTE_EACH(0x1c80),
 	.int_mask = 0x1c70,
-	.int_status = 0x1c78,
 	.int_clear = 0x1c7c,
 	.counters = 0x1d00,
 };

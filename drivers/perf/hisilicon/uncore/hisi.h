@@ -5,7 +5,6 @@
 
 #include <linux/bitfield.h>
 #include <linux/bits.h>
-#include <linux/irq_work.h>
 #include <linux/sizes.h>
 
 #include "../../uncore_pmu/uncore_pmu.h"
@@ -51,7 +50,7 @@ struct hisi_array {
  * @enables: each counter's own enable
  * @codes: each counter's event. Without it, counter n counts event n.
  * @int_mask: offset of the overflow interrupt's mask, or 0 if there is none
- * @int_status: offset of the overflow flags
+ * @int_status: offset of the overflow flags; not needed for 64-bit counters
  * @int_clear: offset at which writing 1 clears a flag
  * @counters: offset of the first of an array of 64-bit registers
  * @counters32: or else the offset of each 32-bit one
@@ -169,7 +168,6 @@ struct hisi_unit {
  * @latencies: running counters that need a flush
  * @irq_due: a flag was cleared before its interrupt could be handled
  * @flush_failed: a flush has timed out
- * @flush_report: logs that
  */
 struct hisi_region {
 	struct uncore_bank bank;
@@ -179,7 +177,6 @@ struct hisi_region {
 	unsigned long latencies;
 	bool irq_due;
 	bool flush_failed;
-	struct irq_work flush_report;
 };
 
 /**

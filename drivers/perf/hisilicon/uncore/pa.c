@@ -34,7 +34,6 @@ static const struct hisi_layout pa_layout = {
 	.enables = HISI_BIT_EACH(0x1c04),
 	.codes = HISI_BYTE_EACH(0x1c80),
 	.int_mask = 0x1c70,
-	.int_status = 0x1c78,
 	.int_clear = 0x1c7c,
 	.counters = 0x1d00,
 };
@@ -46,7 +45,6 @@ static const struct hisi_layout h60pa_layout = {
 	.enables = HISI_BIT_EACH(0x1c04),
 	.codes = HISI_BYTE_EACH(0x1c80),
 	.int_mask = 0x1c74,
-	.int_status = 0x1c70,
 	.int_clear = 0x1c70,
 	.counters = 0x1d00,
 };

@@ -154,14 +154,6 @@ static void stage_enables(struct edits *edits, unsigned long changed, unsigned l
 		stage_field(edits, &edits->region->unit->layout->enables, n, !!(running & BIT(n)));
 }
 
-/* Deferred, because a batch can run under the runqueue lock, where printk may deadlock. */
-static void report_flush(struct irq_work *work)
-{
-	struct hisi_region *region = container_of(work, struct hisi_region, flush_report);
-
-	dev_err(region->bank.pmu->pmu.parent, "flush timed out, latency counts are unreliable\n");
-}
-
 /* Latencies read too high until the requests in flight at a pause have been waited for. */
 static int flush(struct hisi_region *region)
 {
@@ -178,8 +170,7 @@ static int flush(struct hisi_region *region)
 					       FLUSH_TIMEOUT_US))
 		return 0;
 
-	if (!region->flush_failed)
-		irq_work_queue(&region->flush_report);
+	uncore_bank_report(&region->bank, "flush timed out, latency counts are unreliable");
 	region->flush_failed = true;
 	return -ETIMEDOUT;
 }
@@ -217,6 +208,7 @@ static void collect_overflows(struct hisi_region *region, struct uncore_batch *b
 
 	/* A flag that is up again is stuck, or stands for a second wrap. */
 	batch->unsure |= flags;
+	region->bank.must_poll = flags;
 	batch->wrapped = cleared & ~flags & region->bank.running;
 	batch->read |= batch->wrapped;
 	batch->flagged = (cleared & ~flags) || region->irq_due;
@@ -288,8 +280,9 @@ static int hisi_access(struct uncore_bank *bank, struct uncore_batch *batch)
 }
 
 /* Stop all counters, mask their interrupts, and remove all filters. */
-static void reset(struct hisi_region *region)
+static void reset(void *data)
 {
+	struct hisi_region *region = data;
 	const struct hisi_unit *unit = region->unit;
 	const struct hisi_layout *layout = unit->layout;
 	struct edits edits = { .region = region };
@@ -313,14 +306,6 @@ static void reset(struct hisi_region *region)
 	switch_bit(region, &layout->stay_awake, false);
 }
 
-static void release(void *data)
-{
-	struct hisi_region *region = data;
-
-	reset(region);
-	irq_work_sync(&region->flush_report);
-}
-
 /* Make a bank of a mapped region, which firmware or an earlier kernel may have left counting. */
 int devm_hisi_region_init(struct uncore_pmu *pmu, struct hisi_region *region)
 {
@@ -331,7 +316,6 @@ int devm_hisi_region_init(struct uncore_pmu *pmu, struct hisi_region *region)
 	if (err)
 		return err;
 
-	init_irq_work(&region->flush_report, report_flush);
 	reset(region);
-	return devm_add_action(pmu->pmu.parent, release, region);
+	return devm_add_action(pmu->pmu.parent, reset, region);
 }

@@ -45,7 +45,6 @@ static const struct hisi_layout sllc_v2_layout = {
 	.enables = HISI_BIT_EACH(0x1c14),
 	.codes = HISI_BYTE_EACH(0x1c18),
 	.int_mask = 0x0814,
-	.int_status = 0x0818,
 	.int_clear = 0x081c,
 	.counters = 0x1d00,
 };
@@ -57,7 +56,6 @@ static const struct hisi_layout sllc_v3_layout = {
 	.enables = HISI_BIT_EACH(0x6d14),
 	.codes = HISI_BYTE_EACH(0x6d18),
 	.int_mask = 0x6834,
-	.int_status = 0x6838,
 	.int_clear = 0x683c,
 	.counters = 0x6e00,
 };

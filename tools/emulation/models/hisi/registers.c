@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A unit's registers, and the rules for a guest that accesses them. */
 #include "qemu/osdep.h"
-#include "qemu/seqlock.h"
-#include "system/cpu-timers-internal.h"
 #include "unit.h"
 
 #define GATED_CLOCK_VERSION	0x30
@@ -201,13 +199,6 @@ static void complain(struct hisi_region *region, uint32_t offset, const char *wh
 			 region - region->unit->regions, offset, what);
 }
 
-static void charge_virtual_time(uint32_t ns)
-{
-	seqlock_write_lock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
-	qatomic_set_i64(&timers_state.qemu_icount_bias, timers_state.qemu_icount_bias + ns);
-	seqlock_write_unlock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
-}
-
 /* What reads and writes have in common. False if the access goes nowhere. */
 static bool begin_access(struct hisi_region *region, uint32_t offset, unsigned int size,
 			 enum traffic_access kind)
@@ -217,7 +208,7 @@ static bool begin_access(struct hisi_region *region, uint32_t offset, unsigned i
 	bool is_wide = find_counter(layout, offset) >= 0 && layout->width > 32;
 
 	if (unit->access_ns)
-		charge_virtual_time(unit->access_ns);
+		traffic_pass_time(unit->access_ns);
 	traffic_access(&region->sink, kind);
 
 	if (offset + size > unit->size)

@@ -20,6 +20,15 @@ BANK_TEST(an_open_event_keeps_its_driver)
 	close(fd);
 }
 
+BANK_TEST(a_software_leader_that_outlives_its_member_keeps_the_driver)
+{
+	int leader = software_leader_open(pmu_cpu(bank->pmu), 0);
+
+	ASSERT_EQ(0, close(plain_open(bank, 0, leader)));
+	ASSERT_EQ(-EWOULDBLOCK, module_remove(pmu_origin(bank->pmu).module));
+	close(leader);
+}
+
 BANK_TEST(nothing_is_inherited_from_earlier_software)
 {
 	int fds[bank->slots];

@@ -78,6 +78,19 @@ TEST_F_TIMEOUT(system, wait_counter_joins_a_beat_counter, 100)
 	EXPECT_EQ(10 * FULL_RATE, event_count(waits));
 }
 
+TEST_F(system, stall_that_can_hide_a_wrap_is_refused)
+{
+	int beats = open_counter(1, RTRANS), waits = open_counter(1, RWAIT);
+	struct reading reading;
+
+	traffic("axi bus=1 counter=rtrans rate=%llu count=%llu", FULL_RATE, FULL_RATE);
+	traffic("axi bus=1 counter=rwait rate=%llu count=%llu", FULL_RATE, FULL_RATE);
+	traffic("stall ms=1100");
+	sleep_ms(1);
+	EXPECT_EQ(FULL_RATE, event_count(beats));
+	EXPECT_EQ(-EIO, event_try_read(waits, &reading));
+}
+
 TEST_F(system, six_buses_multiplex_within_1_percent)
 {
 	int fds[6];
@@ -209,6 +222,7 @@ TEST_F(system, levels_join_only_a_pinned_group)
 
 	EXPECT_EQ(-EINVAL, event_try_open(loose, 0, EVENT, 1, RMAX));
 	EXPECT_EQ(-EINVAL, event_try_open(loose, 0, EVENT, 1, RPEND));
+	EXPECT_EQ(-EINVAL, event_try_open(open_counter(1, RMAX), 0, EVENT, 1, ATRANS));
 	peak = event_open(pinned, 0, EVENT, 1, RMAX);
 	burst(1, RMAX, 321);
 	EXPECT_EQ(321, event_count(peak));

@@ -2,6 +2,7 @@
 /* How exact the VPU monitor's counts are, and how many firmware calls they take. */
 
 #include <math.h>
+#include <sys/mman.h>
 
 #include "kselftest_harness.h"
 #include "lib/vpu.h"
@@ -77,6 +78,30 @@ TEST_F(vpu, open_read_and_reset_catch_up)
 	vpu_burst(3, 30);
 	settle();
 	EXPECT_EQ(30, event_count(fd));
+}
+
+/* Like a BPF program, a sample reads the count with no chance to wait. */
+TEST_F(vpu, samples_lag_by_a_poll_at_most)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CPU_CLOCK,
+		.sample_period = 50000000,
+		.sample_type = PERF_SAMPLE_READ,
+		.read_format = PERF_FORMAT_GROUP,
+	};
+	int leader = attr_open(&attr, -1, pmu_cpu("rpi_axi_pmu"), NO_LEADER);
+	struct perf_event_mmap_page *ring = mmap(NULL, 2 * getpagesize(), PROT_READ | PROT_WRITE,
+						 MAP_SHARED, leader, 0);
+
+	ASSERT_TRUE(ring != MAP_FAILED);
+	vpu_open(leader, 0, 3);
+	sleep_ms(200);
+	vpu_burst(3, 1000);
+	sleep_ms(200);
+	/* The last sample ends with the last member's count. */
+	EXPECT_EQ(1000, ((uint64_t *)((char *)ring + ring->data_offset + ring->data_head))[-1]);
 }
 
 TEST_F(vpu, group_of_both_monitors_is_read_in_one_call)

@@ -24,7 +24,7 @@ FIXTURE_SETUP(fault)
 	expect_in_log("Firmware transaction 0x0003[08]045 timeout");
 	expect_in_log("WARNING:.*rpi_firmware_property_list");
 	if (!perf_waits())
-		expect_in_log("VPU counts may be wrong");
+		expect_in_log("counts may be wrong");
 	vpu_restore();
 }
 
@@ -34,7 +34,7 @@ FIXTURE_TEARDOWN(fault)
 
 static bool logged_once(void)
 {
-	return !shell("[ $(dmesg | grep -c 'VPU counts may be wrong') = 1 ]");
+	return !shell("[ $(dmesg | grep -c 'counts may be wrong') = 1 ]");
 }
 
 /* Read every 200 ms. No count may exceed the traffic so far, or fall. */
@@ -152,7 +152,7 @@ FIXTURE(slow) {};
 FIXTURE_SETUP(slow)
 {
 	if (!perf_waits())
-		expect_in_log("VPU counts may be wrong");
+		expect_in_log("counts may be wrong");
 	vpu_restore();
 }
 
@@ -209,6 +209,38 @@ TEST_F_TIMEOUT(slow, shares_are_right_or_refused, 300)
 			close(fds[bus]);
 		}
 	}
+}
+
+/* Over the whole run, one slow call is too little to show. */
+TEST_F_TIMEOUT(slow, one_slow_call_spoils_no_interval_unseen, 300)
+{
+	struct reading before[6], after;
+	int fds[6], refused = 0;
+
+	for (int bus = 0; bus < 6; bus++) {
+		vpu_stream(bus, VPU_RATE);
+		fds[bus] = vpu_open(NO_LEADER, 0, bus);
+	}
+	sleep_ms(100 * 1000);
+	for (int bus = 0; bus < 6; bus++)
+		before[bus] = event_read(fds[bus]);
+	traffic("firmware latency-us=900000");
+	sleep_ms(50);
+	traffic("firmware latency-us=200");
+	sleep_ms(950);
+
+	for (int bus = 0; bus < 6; bus++) {
+		if (event_try_read(fds[bus], &after) == -EIO) {
+			refused++;
+			continue;
+		}
+		after.count -= before[bus].count;
+		after.enabled -= before[bus].enabled;
+		after.running -= before[bus].running;
+		if (perf_waits())
+			EXPECT_TRUE(fabs(share_of_rate(after, VPU_RATE) - 1) <= 0.03);
+	}
+	EXPECT_EQ(perf_waits(), refused > 0);
 }
 
 TEST_HARNESS_MAIN
