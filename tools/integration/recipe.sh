@@ -8,6 +8,7 @@ shopt -s nullglob inherit_errexit
 # shellcheck source=tools/integration/progress.sh
 . /src/tools/integration/progress.sh
 
+# shellcheck disable=SC2034 # for the recipes
 JOBS=$(nproc)
 RECIPE=$(realpath "$0")
 

@@ -155,7 +155,7 @@ static void stage_enables(struct edits *edits, unsigned long changed, unsigned l
 }
 
 /* Latencies read too high until the requests in flight at a pause have been waited for. */
-static int flush(struct hisi_region *region)
+static int flush_requests(struct hisi_region *region)
 {
 	const struct hisi_bit *bit = &region->unit->layout->flush;
 	void __iomem *reg = region->base + bit->offset;
@@ -252,7 +252,7 @@ static void reprogram(struct hisi_region *region, struct uncore_batch *batch)
 
 	if (pause) {
 		switch_bit(region, &layout->global_enable, false);
-		if (region->latencies && flush(region))
+		if (region->latencies && flush_requests(region))
 			batch->unsure = region->latencies;
 		stage_selection(&edits, batch);
 	}
@@ -291,7 +291,7 @@ static void reset(void *data)
 	switch_bit(region, &layout->stay_awake, true);
 	switch_bit(region, &layout->global_enable, false);
 	if (layout->flush.mask)
-		flush(region);
+		flush_requests(region);
 
 	stage_enables(&edits, all, 0);
 	stage_shared_filters(&edits, 0, NULL);

@@ -3,6 +3,7 @@
 # bench_board.sh [scaled]: this board's part of "make bench".
 # Lines are those of bench_cost, with the label DRIVER UNIT LOAD FILTERED.
 set -e
+# shellcheck disable=SC3045 # busybox has it
 ulimit -n 4096
 devices=/sys/bus/event_source/devices
 

@@ -205,7 +205,7 @@ static void idle(int index)
 
 static double timer_interrupts(void)
 {
-	FILE *sum = popen("awk '/^ *.nr_events/ { n += $3 } END { print n }' /proc/timer_list", "r");
+	FILE *sum = popen("awk '/nr_events/ { n += $3 } END { print n }' /proc/timer_list", "r");
 	double total;
 
 	if (!sum || fscanf(sum, "%lf", &total) != 1 || pclose(sum))

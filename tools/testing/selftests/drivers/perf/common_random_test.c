@@ -68,13 +68,14 @@ static atomic_bool cpus_changed;
 
 static atomic_long verdicts[NR_VERDICTS], refused_reads, hotplugs, outages, reloads;
 
-static __printf(1, 2) void trace(const char *fmt, ...)
+[[gnu::format(printf, 1, 2)]]
+static void trace(const char *fmt, ...)
 {
 	char text[200];
 
 	if (!tracing)
 		return;
-	FORMAT_ARGS(text, fmt);
+	FORMAT_ARGS(text);
 	printf("# %d.%ld at %llu: %s\n", self->number, self->step, (unsigned long long)now_ns(),
 	       text);
 }

@@ -23,6 +23,18 @@ suite() {
 		! grep -E ': (FAILED|Skip)' /tmp/log | grep -v -E "${2:-^$}"
 }
 
+# Three of its cases are wildcards over tracepoints, which only the debug kernels have.
+parsing() {
+	set -- 'Parse event definition strings' 'no aliases in sysfs'
+	if [ "$KERNEL" = debug ]; then
+		suite "$1" "$2|Test event parsing +: Skip"
+	else
+		suite "$1" "$2|Test event parsing" &&
+			equal "$(perf test -v "$1" 2>&1 | sed -n 's/^Event test failure: test [0-9]* //p' |
+				sort -u | xargs)" '*:* syscalls:* syscalls:*:u'
+	fi
+}
+
 # The script is content with "not supported", so each event in sysfs is looked up in its log.
 all_events() {
 	stat_all_pmu.sh >/tmp/log 2>&1 || return
@@ -43,8 +55,7 @@ all_metrics() {
 for part; do
 	case $part in
 	sysfs) check "sysfs PMU tests" shown_on_failure suite 'Sysfs PMU tests' ;;
-	parse) check "event parsing" shown_on_failure suite 'Parse event definition strings' \
-		'no aliases in sysfs' ;;
+	parse) check "event parsing" shown_on_failure parsing ;;
 	json) check "JSON tests" shown_on_failure suite 'PMU JSON event tests' "$NEEDS_SLOTS" ;;
 	events) check stat_all_pmu.sh shown_on_failure all_events ;;
 	metrics) check stat_all_metrics.sh shown_on_failure all_metrics ;;

@@ -49,11 +49,12 @@ static char **command;
 static char *source, *target;
 static int tally[VERDICTS];
 
-__printf(2, 3) static void report(enum verdict verdict, const char *fmt, ...)
+[[gnu::format(printf, 2, 3)]]
+static void report(enum verdict verdict, const char *fmt, ...)
 {
 	char text[512];
 
-	FORMAT_ARGS(text, fmt);
+	FORMAT_ARGS(text);
 	tally[verdict]++;
 	printf("%s %d %s\n", verdict == FAIL ? "not ok" : "ok",
 	       tally[PASS] + tally[FAIL] + tally[SKIP], text);

@@ -14,14 +14,14 @@
 #include "events.h"
 #include "format.h"
 
-const char *file_text(const char *path_fmt, ...)
+const char *file_text(const char *fmt, ...)
 {
 	static __thread char text[4096];
 	char path[PATH_MAX];
 	ssize_t length;
 	int fd;
 
-	FORMAT_ARGS(path, path_fmt);
+	FORMAT_ARGS(path);
 	fd = open(path, O_RDONLY);
 	if (fd < 0)
 		return NULL;
@@ -33,12 +33,12 @@ const char *file_text(const char *path_fmt, ...)
 	return text;
 }
 
-int file_write(const char *text, const char *path_fmt, ...)
+int file_write(const char *text, const char *fmt, ...)
 {
 	char path[PATH_MAX];
 	int fd, result;
 
-	FORMAT_ARGS(path, path_fmt);
+	FORMAT_ARGS(path);
 	fd = open(path, O_WRONLY);
 	if (fd < 0)
 		return -errno;
@@ -107,7 +107,7 @@ int event_parse(struct perf_event_attr *attr, const char *fmt, ...)
 	char spec[512], *rest = spec;
 	const char *pmu, *terms;
 
-	FORMAT_ARGS(spec, fmt);
+	FORMAT_ARGS(spec);
 	pmu = strsep(&rest, "/");
 	terms = strsep(&rest, "/");
 	if (!rest)
@@ -143,7 +143,7 @@ int event_try_open(int leader, int flags, const char *fmt, ...)
 	struct perf_event_attr attr;
 	char spec[512];
 
-	FORMAT_ARGS(spec, fmt);
+	FORMAT_ARGS(spec);
 	return open_with_flags(&attr, event_parse(&attr, "%s", spec), leader, flags);
 }
 
@@ -158,7 +158,7 @@ int event_open(int leader, int flags, const char *fmt, ...)
 {
 	char spec[512];
 
-	FORMAT_ARGS(spec, fmt);
+	FORMAT_ARGS(spec);
 	return must(event_try_open(leader, flags, "%s", spec), spec);
 }
 

@@ -12,10 +12,6 @@
 
 #define PMU_DEVICES	"/sys/bus/event_source/devices"
 
-#ifndef __printf
-#define __printf(a, b)	[[gnu::format(printf, a, b)]]
-#endif
-
 struct reading {
 	uint64_t count;
 	uint64_t enabled;
@@ -30,20 +26,25 @@ struct reading {
 #define NO_LEADER		(-1)
 
 /* A file's text without its newline, or NULL if there is none; good until the next call */
-__printf(1, 2) const char *file_text(const char *path_fmt, ...);
+[[gnu::format(printf, 1, 2)]]
+const char *file_text(const char *fmt, ...);
 /* Returns 0 or -errno. */
-__printf(2, 3) int file_write(const char *text, const char *path_fmt, ...);
+[[gnu::format(printf, 2, 3)]]
+int file_write(const char *text, const char *fmt, ...);
 
 int pmu_cpu(const char *pmu);
 
 /* Parse "pmu/name,term=value/" by the PMU's sysfs files. Returns the CPU to open it on. */
-__printf(2, 3) int event_parse(struct perf_event_attr *attr, const char *fmt, ...);
+[[gnu::format(printf, 2, 3)]]
+int event_parse(struct perf_event_attr *attr, const char *fmt, ...);
 
 /* These return a descriptor or -errno. */
 int attr_open(struct perf_event_attr *attr, int pid, int cpu, int leader);
-__printf(3, 4) int event_try_open(int leader, int flags, const char *fmt, ...);
+[[gnu::format(printf, 3, 4)]]
+int event_try_open(int leader, int flags, const char *fmt, ...);
 
-__printf(3, 4) int event_open(int leader, int flags, const char *fmt, ...);
+[[gnu::format(printf, 3, 4)]]
+int event_open(int leader, int flags, const char *fmt, ...);
 /* A cpu-clock event that leads a group */
 int software_leader_open(int cpu, int flags);
 

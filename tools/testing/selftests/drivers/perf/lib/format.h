@@ -12,11 +12,11 @@ static inline void format_whole(char *buffer, size_t size, const char *fmt, va_l
 		errx(1, "too long: %s", buffer);
 }
 
-/* Print the calling function's format and arguments into an array. */
-#define FORMAT_ARGS(array, fmt) do {				\
+/* Print the calling function's fmt and further arguments into an array. */
+#define FORMAT_ARGS(array) do {					\
 	va_list args;						\
 								\
-	__builtin_va_start(args, fmt);				\
+	va_start(args, fmt);					\
 	format_whole(array, sizeof(array), fmt, args);		\
 	va_end(args);						\
 } while (0)

@@ -14,7 +14,7 @@ const char *traffic(const char *fmt, ...)
 	const char *reply;
 	char line[512];
 
-	FORMAT_ARGS(line, fmt);
+	FORMAT_ARGS(line);
 	if (!traffic_port_command(line, &reply))
 		errx(1, "%s %s: %s", __func__, line, reply);
 	return reply;
@@ -80,7 +80,7 @@ int shell(const char *fmt, ...)
 	char command[1024];
 	int status;
 
-	FORMAT_ARGS(command, fmt);
+	FORMAT_ARGS(command);
 	fflush(NULL);
 	status = system(command);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;

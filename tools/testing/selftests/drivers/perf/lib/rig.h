@@ -12,7 +12,8 @@ struct accesses {
 };
 
 /* Like the traffic command. Returns its reply, which is good until the next call. */
-__printf(1, 2) const char *traffic(const char *fmt, ...);
+[[gnu::format(printf, 1, 2)]]
+const char *traffic(const char *fmt, ...);
 struct accesses traffic_accesses(void);
 struct accesses accesses_since(struct accesses start);
 
@@ -25,7 +26,8 @@ void pin_to_cpu(int cpu);
 int cpu_set_online(int cpu, bool online);
 
 /* Run a shell command, and return its exit status. */
-__printf(1, 2) int shell(const char *fmt, ...);
+[[gnu::format(printf, 1, 2)]]
+int shell(const char *fmt, ...);
 
 /* Let warnings that match this extended regex pass. */
 void expect_in_log(const char *regex);

@@ -118,6 +118,6 @@ int rpi_open(const char *fmt, ...)
 {
 	char terms[128];
 
-	FORMAT_ARGS(terms, fmt);
+	FORMAT_ARGS(terms);
 	return event_open(NO_LEADER, 0, RPI_PMU "/%s/", terms);
 }

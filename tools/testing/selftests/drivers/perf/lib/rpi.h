@@ -41,6 +41,7 @@ int rpi_bus(const char *name);
 
 void rpi_burst(int monitor, int bus, int master, int counter, unsigned int count);
 /* Open what stands between the slashes, enabled and alone. */
-__printf(1, 2) int rpi_open(const char *fmt, ...);
+[[gnu::format(printf, 1, 2)]]
+int rpi_open(const char *fmt, ...);
 
 #endif
