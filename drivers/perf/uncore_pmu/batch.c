@@ -184,6 +184,25 @@ static void abandon(struct uncore_bank *bank, unsigned long slots, bool spoils)
 		bank->pending++;
 }
 
+/* Move an event from the counter that it had, if any, to the one that was planned. */
+static void hand_over(struct uncore_event *event)
+{
+	struct uncore_bank *bank = event->request.bank;
+
+	if (event->counter >= 0)
+		uncore_credit(event);
+	if (event->counter != event->planned)
+		time_edge(event, &event->times.counted, event->counter < 0);
+
+	event->counter = event->planned;
+	if (event->counter >= 0) {
+		event->baseline = bank->counters[event->counter].total;
+	} else if (!event->wanted) {
+		bank->spoiled |= uncore_is_skewed(event->times.wanted, event->times.counted);
+		list_del_init(&event->node);
+	}
+}
+
 /* Let events leave and join, after a batch that had the result @err. */
 void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, int err)
 {
@@ -204,23 +223,15 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 
 	bank->in_use = 0;
 	list_for_each_entry_safe(event, next, &bank->events, node) {
-		if (event->counter >= 0) {
-			uncore_credit(event);
-			if (batch->unsure & BIT_ULL(event->counter))
-				spoil(event);
-		}
+		u64 counter = event->counter < 0 ? 0 : BIT_ULL(event->counter);
 
-		if (event->counter != event->planned)
-			time_edge(event, &event->times.counted, event->counter < 0);
-		event->counter = event->planned;
-		if (event->counter >= 0) {
-			event->baseline = bank->counters[event->counter].total;
+		if (counter & batch->unsure)
+			spoil(event);
+		/* One who stays is credited when it is read, unless its peak is wiped. */
+		if (!counter || event->counter != event->planned || (counter & starting))
+			hand_over(event);
+		if (event->counter >= 0)
 			bank->in_use |= BIT_ULL(event->counter);
-		} else if (!event->wanted) {
-			if (uncore_is_skewed(event->times.wanted, event->times.counted))
-				bank->spoiled = true;
-			list_del_init(&event->node);
-		}
 	}
 	bank->hasty_reads &= !list_empty(&bank->events);
 

@@ -177,6 +177,21 @@ static u64 counter_in(struct uncore_bank *bank, struct perf_event *event)
 	return BIT_ULL(ours->counter);
 }
 
+static void update_count(struct uncore_event *event)
+{
+	struct uncore_bank *bank = event->request.bank;
+
+	/* BPF and samples cannot wait, so for them the driver must poll. */
+	if (bank->defer && !event->caught_up && !bank->hasty_reads) {
+		WRITE_ONCE(bank->hasty_reads, true);
+		bank->defer(bank);
+	}
+	event->caught_up = false;
+
+	if (event->counter >= 0)
+		uncore_credit(event);
+}
+
 static void read_group(struct uncore_pmu *pmu, struct perf_event *leader)
 {
 	struct perf_event *sibling;
@@ -190,6 +205,12 @@ static void read_group(struct uncore_pmu *pmu, struct perf_event *leader)
 		if (counters || bank->pending)
 			uncore_visit(bank, counters);
 	}
+
+	if (leader->pmu == &pmu->pmu)
+		update_count(to_uncore_event(leader));
+	for_each_sibling_event(sibling, leader)
+		if (sibling->pmu == &pmu->pmu)
+			update_count(to_uncore_event(sibling));
 }
 
 static void uncore_read(struct perf_event *event)
@@ -201,24 +222,17 @@ static void uncore_read(struct perf_event *event)
 	if (__this_cpu_read(uncore_busy))
 		return;
 
-	guard(uncore)(bank->pmu);
 	if (!txn->is_read) {
+		guard(uncore)(bank->pmu);
 		uncore_visit(bank, counter_in(bank, event));
+		update_count(ours);
 	} else if (txn->group_read != event->group_leader) {
+		guard(uncore)(bank->pmu);
 		txn->group_read = event->group_leader;
 		read_group(bank->pmu, event->group_leader);
 	}
 
-	/* BPF and samples cannot wait, so for them the driver must poll. */
-	if (bank->defer && !ours->caught_up && !bank->hasty_reads) {
-		WRITE_ONCE(bank->hasty_reads, true);
-		bank->defer(bank);
-	}
-	ours->caught_up = false;
-
-	if (ours->counter >= 0)
-		uncore_credit(ours);
-	if (ours->lost)
+	if (READ_ONCE(ours->lost))
 		txn->err = -EIO;
 }
 

@@ -48,10 +48,26 @@ static bool is_misscaled(struct perf_event *event)
 }
 
 /* *@read is cleared once a visit has served the whole group. */
-static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
+static int catch_up(struct perf_event *event, unsigned int reason, bool *read)
 {
 	struct uncore_event *ours = to_uncore_event(event);
-	struct uncore_bank *bank;
+	struct uncore_bank *bank = ours->request.bank;
+	int err = 0;
+
+	if (is_live(ours)) {
+		err = bank->catch_up(bank, &ours->request, *read);
+		*read = false;
+	}
+	if (err || reason == PERF_SYNC_STATE)
+		return err;
+
+	WRITE_ONCE(ours->caught_up, true);
+	return reason != PERF_SYNC_RESET && is_misscaled(event) ? -EIO : 0;
+}
+
+static __always_inline int sync_event(struct perf_event *event, unsigned int reason, bool *read)
+{
+	struct uncore_event *ours = to_uncore_event(event);
 	int err = 0;
 
 	if (is_software_event(event))
@@ -59,26 +75,13 @@ static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
 
 	if (reason == PERF_SYNC_RESET && uncore_type(&ours->request)->kind == UNCORE_PEAK)
 		forget_peak(ours);
-
-	bank = ours->request.bank;
-	if (bank->catch_up && is_live(ours)) {
-		err = bank->catch_up(bank, &ours->request, *read);
-		*read = false;
-	}
-
-	if (reason == PERF_SYNC_STATE)
-		return 0;
-	WRITE_ONCE(ours->caught_up, true);
+	if (ours->request.bank->catch_up)
+		err = catch_up(event, reason, read);
 
 	/* After a failure, traffic from before the reset would be credited after it. */
 	if (reason == PERF_SYNC_RESET)
 		WRITE_ONCE(ours->lost, !!err);
-
-	if (READ_ONCE(ours->lost))
-		return -EIO;
-	if (!err && bank->catch_up && is_misscaled(event))
-		return -EIO;
-	return err;
+	return READ_ONCE(ours->lost) ? -EIO : err;
 }
 
 static int uncore_sync(struct perf_event *event, unsigned int reason)

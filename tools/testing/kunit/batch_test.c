@@ -168,10 +168,17 @@ static struct test_event *start_event(struct kunit *test, int index, u32 code, u
 	return event;
 }
 
+static u64 count_of(struct test_event *event)
+{
+	if (event->core.counter >= 0)
+		uncore_credit(&event->core);
+	return local64_read(&event->count);
+}
+
 static u64 read_event(struct machine *machine, struct test_event *event)
 {
 	visit(machine, U64_MAX);
-	return local64_read(&event->count);
+	return count_of(event);
 }
 
 static void counters_of_every_width_extend_to_64_bits(struct kunit *test)
@@ -293,7 +300,7 @@ static void a_failed_read_is_made_up_for(struct kunit *test)
 	inject(machine, 1, 0, NARROW, 100);
 	machine->fixture.counters[event->core.counter].reading = 999;
 	fail_visit(machine, -EIO);
-	KUNIT_EXPECT_EQ(test, local64_read(&event->count), 0);
+	KUNIT_EXPECT_EQ(test, count_of(event), 0);
 	KUNIT_EXPECT_EQ(test, read_event(machine, event), 100);
 	KUNIT_EXPECT_FALSE(test, event->core.lost);
 }
@@ -420,7 +427,9 @@ static void counts_are_exact_whatever_happens_during_a_visit(struct kunit *test)
 			for (int i = 0; i < NR_EVENTS; i++) {
 				struct test_event *event = &machine->events[i];
 
-				KUNIT_ASSERT_EQ_MSG(test, local64_read(&event->count), event->truth,
+				if (random_below(&machine->fixture, 2))
+					continue;
+				KUNIT_ASSERT_EQ_MSG(test, count_of(event), event->truth,
 						    "seed %d, round %d, event %d", seed, round, i);
 				nonzero += !!event->truth;
 			}

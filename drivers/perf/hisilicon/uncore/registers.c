@@ -85,7 +85,7 @@ static struct edit filter_edit(const struct hisi_filter_reg *reg, u64 setting)
 {
 	struct edit edit = { reg->offset, reg->whole ? U32_MAX : 0 };
 
-	for (int i = 0; i < ARRAY_SIZE(reg->fields); i++) {
+	for (int i = 0; i < ARRAY_SIZE(reg->fields) && reg->fields[i].bits; i++) {
 		const struct hisi_filter_field *field = &reg->fields[i];
 
 		edit.mask |= field->bits;

@@ -1,10 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# bench_board.sh [scaled]: this board's part of "make bench".
+# bench_board.sh ours|upstream [scaled]: part of "make bench", on a fresh boot with no driver.
 # Lines are those of bench_cost, with the label DRIVER UNIT LOAD FILTERED.
 set -e
 # shellcheck disable=SC3045 # busybox has it
 ulimit -n 4096
+driver=$1
 devices=/sys/bus/event_source/devices
 
 # BOARD UNIT PMU SLOTS TERMS CODES FILTER
@@ -43,11 +44,11 @@ cost() {
 }
 
 kernel_kib() {
+	echo 1 >/proc/sys/vm/stat_refresh
 	awk '/^(Slab|Percpu|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo
 }
 
 whole_board() {
-	drivers none
 	# Upstream's driver takes the registers as it finds them.
 	[ "$driver" = ours ] || traffic hisi-reset
 	sleep 1
@@ -77,11 +78,5 @@ each_unit() {
 	done
 }
 
-case $BOARD in
-kunpeng*) sets="ours upstream" ;;
-*) sets=ours ;;
-esac
-for driver in $sets; do
-	whole_board
-	[ "$1" = scaled ] || each_unit
-done
+whole_board
+[ "$2" = scaled ] || each_unit

@@ -22,8 +22,9 @@
 #define MAX_EVENTS	1000
 /* The cheapest of these is one that no timer tick or cold cache fell into. */
 #define REPEATS		3
+#define SPINS		5
 #define SPIN_LOOPS	20000000
-#define IDLE_SECONDS	100
+#define IDLE_SECONDS	1000
 
 enum { READS, WRITES, MAILBOX, INSTRUCTIONS, MEASURES };
 
@@ -152,30 +153,39 @@ static void group(void)
 	for_all(do_close, members);
 }
 
-static uint64_t spun_ns;
-
 static void spin(int index)
 {
-	spun_ns = -now_ns();
 	for (int i = 0; i < SPIN_LOOPS; i++)
 		asm volatile("");
-	spun_ns += now_ns();
+}
+
+/* The cheapest of several spins is one that no background work fell into. */
+static struct cost quiet_spin(void)
+{
+	struct cost best = {};
+
+	for (int repeat = 0; repeat < SPINS; repeat++)
+		keep_cheaper(&best, measure(spin, 0));
+	return best;
 }
 
 /* What rotations add to a fixed loop on the PMU's CPU, for each of them */
 static void rotation(void)
 {
 	const int period_ms = nr_events > 100 ? 4 : 1;
-	struct cost alone = measure(spin, 0), cost;
+	struct cost alone = quiet_spin(), cost;
+	double spun_ms;
 
 	set_rotation_ms(period_ms == 1 ? "1" : "4");
 	for_all(do_open, nr_events);
 	for_all(do_enable, nr_events);
 	sleep_ms(50);
-	cost = measure(spin, 0);
+	cost = quiet_spin();
+	spun_ms = cost.of[INSTRUCTIONS] / 1e6;
 	cost.of[INSTRUCTIONS] -= alone.of[INSTRUCTIONS];
+	/* Accesses are counted for the half millisecond after the loop too. */
 	for (int i = 0; i < MEASURES; i++)
-		cost.of[i] /= (spun_ns / 1e6 + (i == INSTRUCTIONS ? 0 : 0.5)) / period_ms;
+		cost.of[i] /= (spun_ms + (i == INSTRUCTIONS ? 0 : 0.5)) / period_ms;
 	report("rotate", 0, cost);
 	for_all(do_close, nr_events);
 }

@@ -30,7 +30,7 @@ parsing() {
 		suite "$1" "$2|Test event parsing +: Skip"
 	else
 		suite "$1" "$2|Test event parsing" &&
-			equal "$(perf test -v "$1" 2>&1 | sed -n 's/^Event test failure: test [0-9]* //p' |
+			equal "$(perf test -vv "$1" 2>&1 | sed -n 's/^Event test failure: test [0-9]* //p' |
 				sort -u | xargs)" '*:* syscalls:* syscalls:*:u'
 	fi
 }

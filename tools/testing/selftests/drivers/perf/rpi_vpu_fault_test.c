@@ -158,6 +158,7 @@ FIXTURE_SETUP(slow)
 
 FIXTURE_TEARDOWN(slow)
 {
+	vpu_restore();
 }
 
 TEST_F(slow, buses_stay_apart)
