@@ -31,12 +31,19 @@ static void time_edge(struct uncore_event *event, ktime_t *total, bool begins)
 int uncore_want(struct uncore_event *event)
 {
 	struct uncore_bank *bank = event->request.bank;
-	int claim = uncore_claim(bank->claims, &event->request);
 
-	if (claim < 0)
-		return claim;
+	/* perf puts most events straight back. With no newcomer since, they still fit. */
+	if (event->left_at && event->left_at == bank->arrivals) {
+		bank->claims[event->claim].users++;
+	} else {
+		int claim = uncore_claim(bank->claims, &event->request);
 
-	event->claim = claim;
+		if (claim < 0)
+			return claim;
+		event->claim = claim;
+		bank->arrivals++;
+	}
+
 	set_wanted(event, true);
 	time_edge(event, &event->times.wanted, true);
 	if (list_empty(&event->node))
@@ -46,7 +53,10 @@ int uncore_want(struct uncore_event *event)
 
 void uncore_unwant(struct uncore_event *event)
 {
-	event->request.bank->claims[event->claim].users--;
+	struct uncore_bank *bank = event->request.bank;
+
+	bank->claims[event->claim].users--;
+	event->left_at = bank->arrivals;
 	set_wanted(event, false);
 	time_edge(event, &event->times.wanted, false);
 }

@@ -17,7 +17,7 @@ struct uncore_times {
 struct uncore_event {
 	struct uncore_request request;
 	bool wanted;			/* between add and del */
-	u8 claim;			/* while wanted */
+	u8 claim;			/* while wanted, and until the next arrival */
 	s8 planned;			/* its counter after the batch under way, or -1 */
 	s8 counter;			/* its counter now, or -1 */
 	bool new_peak;			/* the next plan must restart its slot */
@@ -26,6 +26,7 @@ struct uncore_event {
 	bool caught_up;			/* the next read follows a catch_up() */
 	struct uncore_times times;	/* on a sleeping bank */
 	struct uncore_times times_read;	/* the same, at the last read that succeeded */
+	u64 left_at;			/* the bank's arrivals at its last del */
 	u64 baseline;
 	local64_t *count;
 	struct list_head node;		/* on its bank's list until its last credit */

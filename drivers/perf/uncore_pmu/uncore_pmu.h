@@ -174,6 +174,7 @@ struct uncore_bank {
 	struct list_head node;
 	struct list_head events;
 	struct uncore_claim *claims;
+	u64 arrivals;			/* how often the allocator has let an event in */
 	unsigned int false_irqs;
 	bool spoiled;
 	const char *fault;
