@@ -2,6 +2,11 @@
 # The tables and targets of "make bench", from the lines of bench_board.sh:
 # DRIVER UNIT LOAD FILTER OPERATION CALL READS WRITES MAILBOX INSTRUCTIONS
 
+$1 == "posted" {
+	posted[++nr_posted] = $0
+	next
+}
+
 NF != 10 { next }
 
 $5 == "command" {
@@ -50,7 +55,7 @@ function instructions_cell(key, operation) {
 		return sprintf("%.1f", instructions[key])
 	if (operation ~ /^stat/)
 		return sprintf("%.1fM", instructions[key] / 1e6)
-	return sprintf("%.0f", instructions[key] / calls[key])
+	return sprintf("%.0f", instructions[key] > 0 ? instructions[key] / calls[key] : 0)
 }
 
 function rows_of(unit, kind,    text, l, d, o, key, row) {
@@ -88,6 +93,28 @@ function table(title, kind,    u, o, rows, names, order, count) {
 	print ""
 }
 
+function beside_posted(    p, field, names, o, key, row, shown) {
+	split("open enable read disable unread", names, " ")
+	for (p = 1; p <= nr_posted; p++) {
+		split(posted[p], field, "\t")
+		if (!(field[2] in slots))
+			continue
+		if (!shown++)
+			printf "%s\n\n%15s %10s %10s %10s %10s %10s\n",
+				"Accesses or calls: ours, emulated / posted, counted from its source", "",
+				names[1], names[2], names[3], names[4], names[5]
+		row = sprintf("%-10s %-4s", field[2], field[3])
+		for (o = 1; o <= 5; o++) {
+			key = "ours" SUBSEP field[2] SUBSEP field[3] SUBSEP names[o]
+			row = row sprintf(" %10s",
+				number(reads[key] + writes[key] + mailbox[key]) "/" field[o + 3])
+		}
+		print row
+	}
+	if (shown)
+		print ""
+}
+
 function whole_boards(    b, d, key) {
 	printf "Whole boards\n\n%-25s %13s %13s %11s %13s\n", "board:PMUs", "load accesses",
 		"load instr.", "KiB a PMU", "list instr."
@@ -113,9 +140,9 @@ function whole_boards(    b, d, key) {
 function compare(target, limit, ours, theirs, where,    ratio) {
 	if (!(target in cases))
 		targets[++nr_targets] = target
-	ratio = theirs ? ours / theirs : ours ? 99 : 0
+	ratio = ours / (theirs ? theirs : 1)
 	cases[target]++
-	if (ratio > limit)
+	if (ours > limit * theirs)
 		misses[target]++
 	if (ratio >= worst[target]) {
 		worst[target] = ratio
@@ -129,14 +156,16 @@ function compare_stat(target, limit, unit, load,    ours, theirs) {
 	compare(target, limit, reads[ours] + writes[ours], reads[theirs] + writes[theirs], unit)
 }
 
-function compare_calls(unit, load, operation,    ours, theirs, i, where) {
+function compare_calls(unit, load, operation,    ours, theirs, i, where, flags) {
 	ours = "ours" SUBSEP unit SUBSEP load SUBSEP operation
 	theirs = "upstream" SUBSEP unit SUBSEP load SUBSEP operation
 	for (i = 0; (theirs, i) in call_accesses; i++) {
 		where = unit " " load " " operation " " i + 1
+		# Counters of under 64 bits have their overflow flags read after them.
+		flags = unit ~ /-v1$|^ddrc|^mn/ && call_accesses[ours, i]
 		if (unit !~ /^cpa/)
-			compare("Accesses of a system call, CPA aside: 1", 1,
-				call_accesses[ours, i], call_accesses[theirs, i], where)
+			compare("Accesses of a call, but for flags and CPA: 1", 1,
+				call_accesses[ours, i] - flags, call_accesses[theirs, i], where)
 		compare("Instructions of a system call: 1.1", 1.1,
 			call_instructions[ours, i], call_instructions[theirs, i], where)
 	}
@@ -196,6 +225,7 @@ END {
 	print "Emulated figures; Documentation/dev-tools/uncore-pmu/bench.rst has the method.\n"
 	table("Register reads+writes, or mailbox calls (m), for all events", "accesses")
 	table("Guest instructions a call; under unread, timer wake-ups a second", "instructions")
+	beside_posted()
 	whole_boards()
 	verdicts()
 }
