@@ -237,8 +237,12 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 
 		if (counter & batch->unsure)
 			spoil(event);
-		/* One who stays is credited when it is read, unless its peak is wiped. */
-		if (!counter || event->counter != event->planned || (counter & starting))
+		/*
+		 * One who stays can wait until it is read, unless its peak is wiped. On a
+		 * sleeping bank it cannot: perf may take it off before that read.
+		 */
+		if (!counter || event->counter != event->planned || (counter & starting) ||
+		    bank->defer)
 			hand_over(event);
 		if (event->counter >= 0)
 			bank->in_use |= BIT_ULL(event->counter);

@@ -66,7 +66,8 @@ static bool is_out[MAX_BANKS];
 static bool reloading;
 static atomic_bool cpus_changed;
 
-static atomic_long verdicts[NR_VERDICTS], refused_reads, hotplugs, outages, reloads;
+static atomic_long verdicts[NR_VERDICTS], refused_reads, late_reads;
+static atomic_long hotplugs, outages, reloads;
 
 [[gnu::format(printf, 1, 2)]]
 static void trace(const char *fmt, ...)
@@ -103,6 +104,14 @@ static bool is_software(const struct event *event)
 	return event->attr.type == PERF_TYPE_SOFTWARE;
 }
 
+static bool has_sleeping_bank(const char *pmu)
+{
+	for (int i = 0; i < nr_banks; i++)
+		if (banks[i].sleeps && !strcmp(banks[i].pmu, pmu))
+			return true;
+	return false;
+}
+
 /* What read() gives with PERF_FORMAT_GROUP */
 struct group_values {
 	uint64_t nr, enabled, running;
@@ -128,6 +137,12 @@ static bool try_read(struct event *event, struct reading *reading, struct group_
 	if (!length && event->attr.pinned)
 		return false;
 	if (length && event->may_be_refused && (errno == EIO || errno == EAGAIN)) {
+		refused_reads++;
+		return false;
+	}
+	/* A turn that was a millisecond late is refused too. That must stay rare. */
+	if (length && errno == EIO && has_sleeping_bank(event->bank->pmu) &&
+	    ++late_reads < 20 + self->step / 500) {
 		refused_reads++;
 		return false;
 	}
