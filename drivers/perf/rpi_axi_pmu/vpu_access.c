@@ -111,7 +111,9 @@ int rpi_axi_vpu_access(struct uncore_bank *bank, struct uncore_batch *batch)
 	batch->unsure = batch->read & uncore_could_wrap(bank, end - vpu->sampled);
 	for (int i = 0; i < RPI_AXI_WATCHERS; i++)
 		vpu->control[i] = bank->slots[i].code;
-	vpu->unparked = 0;
+	/* A call that reads nothing back cannot show that its writes were not lost. */
+	if (batch->read || batch->start)
+		vpu->unparked = 0;
 	vpu->backoff = 0;
 	memset(vpu->early_calls, 0, sizeof(vpu->early_calls));
 	vpu->sampled = start;

@@ -240,8 +240,9 @@ int main(int argc, char **argv)
 	for (int i = 1; i < nr_threads; i++)
 		pthread_join(threads[i], NULL);
 
-	/* A slow emulator draws remarks from the timer code. */
-	ksft_test_result(shell("dmesg | grep -v -x -F -f /tmp/log.before | grep -v hrtimer:"),
+	/* Timers remark on a slow emulator, and the other two come late in the boot. */
+	ksft_test_result(shell("dmesg | grep -v -x -F -f /tmp/log.before | grep -v -E '%s'",
+			       "hrtimer:|random:|-wdt"),
 			 "the kernel log is silent\n");
 	ksft_finished();
 }

@@ -3,7 +3,7 @@
  * common_random_test SEED OPERATIONS [THREADS]
  *
  * Use events at random, between known bursts, CPU hotplug, outages and reloads, and
- * check every reading against the bursts. With TRACE=1, print each operation.
+ * check every reading against the bursts.
  *
  * A bank stops for a moment when it is reprogrammed, and would miss a burst just
  * then. So a burst has the machine to itself, and comes from the bank's owner CPU,
@@ -26,6 +26,7 @@
 #include "lib/random.h"
 
 #define MAX_THREADS	8
+#define HISTORY		128
 #define MAX_EVENTS	40
 #define MAX_BURST	5000
 /* Enough for a driver to notice that an outage is over */
@@ -58,7 +59,10 @@ static __thread struct worker *self;
 static unsigned long seed;
 static long nr_operations;
 static int nr_workers;
-static bool tracing;
+
+/* Always kept, so that looking at a failure does not change its timing */
+static char history[HISTORY][200];
+static atomic_uint nr_traces;
 
 /* Written to by bursts and outages; read by all other operations */
 static pthread_rwlock_t machine = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
@@ -72,20 +76,20 @@ static atomic_long hotplugs, outages, reloads;
 [[gnu::format(printf, 1, 2)]]
 static void trace(const char *fmt, ...)
 {
-	char text[200];
+	char text[160];
 
-	if (!tracing)
-		return;
 	FORMAT_ARGS(text);
-	printf("# %d.%ld at %llu: %s\n", self->number, self->step, (unsigned long long)now_ns(),
-	       text);
+	snprintf(history[nr_traces++ % HISTORY], sizeof(*history), "%d.%ld at %llu: %s",
+		 self->number, self->step, (unsigned long long)now_ns(), text);
 }
 
 static void __noreturn fail(const struct event *event, const char *what)
 {
+	for (unsigned int n = nr_traces < HISTORY ? 0 : nr_traces - HISTORY; n < nr_traces; n++)
+		ksft_print_msg("%s\n", history[n % HISTORY]);
 	ksft_print_msg("descriptor %d: %s, %s\n", event->fd, event->bank->pmu,
 		       attr_text(&event->attr));
-	ksft_print_msg("to replay, on the same board: TRACE=1 common_random_test %lu %ld %d\n",
+	ksft_print_msg("to replay, on the same board: common_random_test %lu %ld %d\n",
 		       seed, nr_operations, nr_workers);
 	ksft_test_result_fail("seed %lu, step %ld: %s\n", seed, self->step, what);
 	ksft_exit_fail();
@@ -281,10 +285,9 @@ static bool try_open(struct event *event, struct event *leader)
 		event->attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
 
 	fd = attr_open(&event->attr, -1, cpu, leader ? leader->fd : NO_LEADER);
-	if (tracing)
-		trace("open %d: %s, %s, leader %d, disabled %d, pinned %d", fd, event->bank->pmu,
-		      attr_text(&event->attr), leader ? leader->fd : NO_LEADER,
-		      event->attr.disabled, event->attr.pinned);
+	trace("open %d: %s, %s, leader %d, disabled %d, pinned %d", fd, event->bank->pmu,
+	      attr_text(&event->attr), leader ? leader->fd : NO_LEADER,
+	      event->attr.disabled, event->attr.pinned);
 	/* The cluster is off, or the CPU has just gone. */
 	if (fd == -ENODEV && (event->bank->outage == OUTAGE_POWER || nr_workers > 1))
 		return false;
@@ -372,6 +375,26 @@ static void disable_again(struct event *event, void *unused)
 		disable(event);
 }
 
+static void set_turns(const struct bank *bank, const char *ms)
+{
+	if (file_write(ms, PMU_DEVICES "/%s/perf_event_mux_interval_ms", bank->pmu))
+		errx(1, "cannot set the rotation period");
+}
+
+/*
+ * A coarse clock shows who ran during a burst only if every turn near it spans a tick.
+ * perf passes the period on only if it changes, and only to CPUs that are online.
+ */
+static void lengthen_turns(void)
+{
+	for (int i = 0; i < nr_banks; i++) {
+		if (banks[i].coarse_times) {
+			set_turns(&banks[i], "9");
+			set_turns(&banks[i], TWO_TICKS);
+		}
+	}
+}
+
 static void take_machine(void)
 {
 	pthread_rwlock_wrlock(&machine);
@@ -379,6 +402,8 @@ static void take_machine(void)
 		return;
 	/* perf enables the events that it migrates, and does not wait for a sleeping bank. */
 	for_all_events(disable_again, NULL);
+	if (!reloading)
+		lengthen_turns();
 	sleep_ms(nr_workers > 1 ? 50 : 2);
 }
 
@@ -420,16 +445,6 @@ static void add_taker(struct event *event, void *data)
 		check(event);
 	delivery->blocked |= event->ledger.nr_bursts == LEDGER_SIZE;
 	delivery->takers[delivery->nr_takers++] = event;
-}
-
-/* A coarse clock shows who ran during a burst only if every turn near it spans a tick. */
-static void lengthen_turns(void)
-{
-	for (int i = 0; i < nr_banks; i++)
-		if (banks[i].coarse_times &&
-		    file_write(TWO_TICKS, PMU_DEVICES "/%s/perf_event_mux_interval_ms",
-			       banks[i].pmu))
-			errx(1, "cannot set the rotation period");
 }
 
 static void deliver(struct delivery *delivery, uint64_t amount)
@@ -655,14 +670,13 @@ int main(int argc, char **argv)
 	nr_workers = argc == 4 ? atoi(argv[3]) : 1;
 	if (nr_workers < 1 || nr_workers > MAX_THREADS)
 		errx(2, "THREADS is from 1 to %d", MAX_THREADS);
-	tracing = getenv("TRACE");
 
 	ksft_print_header();
 	ksft_set_plan(1);
 	ksft_print_msg("seed %lu\n", seed);
 	find_banks();
 	lengthen_turns();
-	expect_in_log("no longer affine to cpu");
+	expect_in_log("no longer affine to cpu|select_fallback_rq");
 	if (family->outage_log)
 		expect_in_log(family->outage_log);
 

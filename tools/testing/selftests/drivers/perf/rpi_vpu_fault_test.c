@@ -129,6 +129,27 @@ TEST_F(fault, failed_start_is_not_a_zero)
 	EXPECT_EQ(1, vpu_watchers_on());
 }
 
+TEST_F(fault, watcher_whose_stop_was_lost_is_reset_for_its_next_user)
+{
+	int fd;
+
+	traffic("firmware fault=%s applied=1", variant->shape);
+	fd = vpu_open(NO_LEADER, 0, 3);
+	sleep_ms(2000);
+	vpu_burst(3, 1000);
+	traffic("firmware fault=dead");
+	close(fd);
+	sleep_ms(3000);
+	traffic("firmware fault=none");
+	sleep_ms(1000);
+
+	fd = vpu_open(NO_LEADER, 0, 4);
+	settle();
+	vpu_burst(4, 50);
+	settle();
+	EXPECT_EQ(50, event_count(fd));
+}
+
 /* A peak's start resets the watcher, so a second try would take that for a wrap. */
 TEST_F(fault, failed_call_that_took_effect_makes_no_spike)
 {
