@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Fail each allocation of a probe in turn. Needs KERNEL=debug. */
+/* Fail each allocation of a probe in turn, or with STEP=N each Nth. Needs KERNEL=debug. */
 #include <err.h>
 #include <fcntl.h>
 
@@ -49,7 +49,7 @@ static int override_all(const char *driver)
 BANK_TEST(each_allocation_fails_in_turn)
 {
 	struct pmu_origin origin;
-	int nth = 0, refused = 0;
+	int step = atoi(getenv("STEP") ?: "1"), nth = 0, refused = 0;
 	bool failed;
 
 	if (bank != banks && !strcmp(bank->pmu, bank[-1].pmu))
@@ -65,7 +65,8 @@ BANK_TEST(each_allocation_fails_in_turn)
 	ASSERT_EQ(0, load_for(&origin));
 
 	do {
-		failed = probe_failing(&origin, ++nth);
+		nth += step;
+		failed = probe_failing(&origin, nth);
 		if (!is_bound(&origin)) {
 			ASSERT_TRUE(failed);
 			ASSERT_FALSE(bank_refresh(bank));
@@ -80,7 +81,8 @@ BANK_TEST(each_allocation_fails_in_turn)
 		ASSERT_EQ(0, load_for(&origin));
 	} while (failed);
 
-	TH_LOG("%s: %d allocations, of which %d end the probe", bank->pmu, nth - 1, refused);
+	TH_LOG("%s: %d allocations failed, of which %d ended the probe", bank->pmu, nth / step - 1,
+	       refused);
 	ASSERT_GT(refused, 0);
 	ASSERT_EQ(0, override_all(""));
 	load_drivers("ours");
