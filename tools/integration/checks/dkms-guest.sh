@@ -14,6 +14,9 @@ debian() {
 	chroot /debian sh -c "$1"
 }
 
+# As the kernel's own package does when it is installed
+debian depmod
+
 check "it installs" debian 'dpkg --install /*.deb >/log 2>&1 || { tail -n 30 /log; false; }'
 check "the user hears of the built-in rival" grep -q initcall_blacklist= /debian/log
 check "DKMS has built it" debian 'dkms status | grep -q "^uncore-pmu/.*: installed"'
