@@ -32,11 +32,12 @@ static ktime_t next_visit(struct rpi_axi_vpu *vpu)
 	return min(wrap_due, vpu->sampled + vpu->latency + clamp(period, MIN_POLL, MAX_POLL));
 }
 
-/* Under the lock: make any change that is pending, and if @read, update all counts. */
+/* Make any change that is pending, and if @read, update all counts. */
 static void update(struct rpi_axi_vpu *vpu, bool read)
 {
 	struct uncore_bank *bank = &vpu->monitor.bank;
 
+	lockdep_assert_held(&vpu->lock);
 	uncore_bank_update(bank, read);
 	vpu->due = next_visit(vpu);
 	if (vpu->due == KTIME_MAX)

@@ -61,6 +61,7 @@ static void settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 /* Returns whether the batch holds a plan. */
 static bool begin(struct uncore_bank *bank, struct uncore_batch *batch, u64 read)
 {
+	lockdep_assert_held(&bank->pmu->lock);
 	*batch = (struct uncore_batch) {
 		.read = read & bank->in_use,
 		.running = bank->running,
@@ -97,7 +98,7 @@ static bool visit(struct uncore_bank *bank, u64 read, u64 unsure, bool interrupt
 	return batch.flagged;
 }
 
-/* Under the lock: read the counters in @read, and make any change that is pending. */
+/* Read the counters in @read, and make any change that is pending. */
 void uncore_visit(struct uncore_bank *bank, u64 read)
 {
 	if (!bank->defer)
