@@ -48,7 +48,9 @@ all_events() {
 
 # The same for a metric that it skips
 all_metrics() {
-	stat_all_metrics.sh >/tmp/log 2>&1 && grep -q -E "^Testing $OUR_METRICS" /tmp/log &&
+	# Hip08's metrics for its cores need events that QEMU's CPUs lack.
+	stat_all_metrics.sh >/tmp/log 2>&1 || [ "$BOARD" = kunpeng920 ] || return
+	grep -q -E "^Testing $OUR_METRICS" /tmp/log &&
 		! grep -E "^\[[A-Za-z]+ $OUR_METRICS" /tmp/log
 }
 
