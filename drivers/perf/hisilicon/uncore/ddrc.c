@@ -55,11 +55,6 @@ static const struct uncore_format ddrc_v1_formats[] = {
 	{}
 };
 
-static const struct uncore_format ddrc_v2_formats[] = {
-	{ "event", 0, HISI_EVENT },
-	{}
-};
-
 /* Scripts multiply flux_wr and flux_rd themselves, so those must stay unscaled. */
 static const struct hisi_event ddrc_v1_events[] = {
 	{ "flux_wr", 0x00 },
@@ -99,8 +94,6 @@ const struct hisi_unit hisi_ddrc_v2 = {
 	.layout = &ddrc_v2_layout,
 	.nr_counters = 8,
 	.width = 48,
-	.max_code = 0xff,
-	.formats = ddrc_v2_formats,
 	.events = ddrc_v2_events,
 };
 
@@ -109,7 +102,5 @@ const struct hisi_unit hisi_ddrc_v3 = {
 	.layout = &ddrc_v3_layout,
 	.nr_counters = 8,
 	.width = 48,
-	.max_code = 0xff,
-	.formats = ddrc_v2_formats,
 	.events = ddrc_v2_events,
 };

@@ -48,11 +48,6 @@ static const struct hisi_filter_reg hha_v2_filters[] = {
 	{}
 };
 
-static const struct uncore_format hha_v1_formats[] = {
-	{ "event", 0, HISI_EVENT },
-	{}
-};
-
 static const struct uncore_format hha_v2_formats[] = {
 	{ "event", 0, HISI_EVENT },
 	{ "srcid_cmd", 1, SRCID_CMD },
@@ -107,7 +102,6 @@ static const struct hisi_unit hha_v2 = {
 	.layout = &hha_layout,
 	.nr_counters = 8,
 	.width = 64,
-	.max_code = 0xff,
 	.formats = hha_v2_formats,
 	.events = hha_v2_events,
 	.decode = hha_decode,
@@ -121,7 +115,6 @@ const struct hisi_unit hisi_hha = {
 	.nr_counters = 16,
 	.width = 48,
 	.max_code = 0x65,
-	.formats = hha_v1_formats,
 	.events = hha_v1_events,
 	.v2 = &hha_v2,
 };

@@ -132,10 +132,10 @@ struct hisi_naming {
  * @layout: its registers
  * @nr_counters: in each region
  * @width: of the counters
- * @max_code: the highest event code
+ * @max_code: the highest event code, if not all that fit are valid
  * @first_latency: events from this code on need &hisi_layout.flush
  * @max_regions: if not 0, it has from two to so many copies of its registers
- * @formats: its fields; the first is the event code
+ * @formats: its fields, if not just an 8-bit event code; that code comes first
  * @events: its named events
  * @decode: optional: check a request, whose shared setting is config1 so far.
  *	Filters that mean the same must end up equal, so that they run together.

@@ -66,7 +66,6 @@ const struct hisi_unit hisi_its = {
 	.layout = &its_layout,
 	.nr_counters = 4,
 	.width = 48,
-	.max_code = 0xff,
 	.formats = its_formats,
 	.events = its_events,
 	.decode = its_decode,

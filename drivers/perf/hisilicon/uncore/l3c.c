@@ -68,11 +68,6 @@ static const struct hisi_filter_reg l3c_v2_filters[] = {
 	{}
 };
 
-static const struct uncore_format l3c_v1_formats[] = {
-	{ "event", 0, HISI_EVENT },
-	{}
-};
-
 static const struct uncore_format l3c_v2_formats[] = {
 	{ "event", 0, HISI_EVENT },
 	{ "tt_core_deprecated", 1, TT_CORE_DEPRECATED },
@@ -138,7 +133,6 @@ const struct hisi_unit hisi_l3c_v1 = {
 	.nr_counters = 8,
 	.width = 48,
 	.max_code = 0x59,
-	.formats = l3c_v1_formats,
 	.events = l3c_v1_events,
 };
 
@@ -147,7 +141,6 @@ const struct hisi_unit hisi_l3c_v2 = {
 	.layout = &l3c_layout,
 	.nr_counters = 8,
 	.width = 64,
-	.max_code = 0xff,
 	.formats = l3c_v2_formats,
 	.events = l3c_v2_events,
 	.decode = l3c_decode,
@@ -160,7 +153,6 @@ const struct hisi_unit hisi_l3c_v3 = {
 	.layout = &l3c_layout,
 	.nr_counters = 8,
 	.width = 64,
-	.max_code = 0xff,
 	.max_regions = 3,
 	.formats = l3c_v3_formats,
 	.events = l3c_v3_events,

@@ -22,11 +22,6 @@ static const struct hisi_layout mn_layout = {
 	.counters = 0x1e00,
 };
 
-static const struct uncore_format mn_formats[] = {
-	{ "event", 0, HISI_EVENT },
-	{}
-};
-
 static const struct hisi_event mn_v2_events[] = {
 	{ "cycles", 0x0f },
 	/* v1 has the rest. */
@@ -61,9 +56,7 @@ const struct hisi_unit hisi_mn_v1 = {
 	.layout = &mn_layout,
 	.nr_counters = 4,
 	.width = 48,
-	.max_code = 0xff,
 	.first_latency = 0x80,
-	.formats = mn_formats,
 	.events = &mn_v2_events[1],
 };
 
@@ -72,8 +65,6 @@ const struct hisi_unit hisi_mn_v2 = {
 	.layout = &mn_layout,
 	.nr_counters = 4,
 	.width = 48,
-	.max_code = 0xff,
 	.first_latency = 0x80,
-	.formats = mn_formats,
 	.events = mn_v2_events,
 };

@@ -17,15 +17,20 @@
 #define TOP_RATE_32	(4ULL * GIGA)
 #define TOP_RATE	TERA
 
+static const struct uncore_format plain_formats[] = {
+	{ "event", 0, HISI_EVENT },
+	{}
+};
+
 static int hisi_decode(struct uncore_pmu *uncore, const struct perf_event_attr *attr,
 		       struct uncore_request *request)
 {
 	struct hisi_pmu *pmu = to_hisi_pmu(uncore);
 	const struct hisi_unit *unit = pmu->unit;
 	unsigned int region = FIELD_GET(HISI_REGION, attr->config);
-	unsigned int code = uncore_field(attr, &unit->formats[0]);
+	unsigned int code = uncore_field(attr, &uncore->formats[0]);
 
-	if (code > unit->max_code || region >= pmu->nr_regions)
+	if ((unit->max_code && code > unit->max_code) || region >= pmu->nr_regions)
 		return -EINVAL;
 
 	request->bank = &pmu->regions[region].bank;
@@ -79,7 +84,7 @@ static int identify(struct device *dev, struct hisi_pmu *pmu)
 	pmu->counter_type.width = pmu->unit->width;
 	pmu->uncore.pmu.module = THIS_MODULE;
 	pmu->uncore.decode = hisi_decode;
-	pmu->uncore.formats = pmu->unit->formats;
+	pmu->uncore.formats = pmu->unit->formats ?: plain_formats;
 	pmu->uncore.identifier = devm_kasprintf(dev, GFP_KERNEL, "0x%08x", pmu->version);
 	if (!pmu->uncore.identifier)
 		return -ENOMEM;

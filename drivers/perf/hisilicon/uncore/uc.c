@@ -103,7 +103,6 @@ const struct hisi_unit hisi_uc = {
 	.layout = &uc_layout,
 	.nr_counters = 8,
 	.width = 64,
-	.max_code = 0xff,
 	.formats = uc_formats,
 	.events = uc_events,
 	.decode = uc_decode,

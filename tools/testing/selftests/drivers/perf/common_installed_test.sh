@@ -8,7 +8,7 @@
 shows() {
 	event=$1 count=$2
 	shift 2
-	check "perf lists $event" sh -c "perf list --raw-dump pmu | grep -q -F $event"
+	check "perf lists $event" sh -c "perf list --raw-dump pmu | grep -q -F /${event#*/}"
 	check "perf counts $event" equal \
 		"$(counts -e "$event" -- sh -c "sleep 0.2; traffic $*; sleep 0.2" | sed 's/\.00$//')" "$count"
 }
