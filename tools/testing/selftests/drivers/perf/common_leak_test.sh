@@ -5,6 +5,11 @@
 # shellcheck source=lib/tap.sh
 . /tests/tap.sh
 
+# MIPS frees memory early in a CPU's boot, where kmemleak must not use RCU yet.
+case $BOARD in
+i6500 | eyeq6h*) expect_in_log '\[ +0\.[0-9]+\] WARNING: suspicious RCU usage' ;;
+esac
+
 kmemleak=/sys/kernel/debug/kmemleak
 
 nothing_leaked() {
