@@ -83,6 +83,9 @@ static uint64_t count_of(int fd, const struct perf_event_attr *attr)
 	uint64_t format = attr->read_format, values[8] = {};
 	ssize_t length = read(fd, values, sizeof(values));
 
+	/* On the host's clock, a poll or a turn can be late enough to be refused. */
+	if (length < 0 && errno == EIO && nr_threads > 1)
+		return 0;
 	if (length < 0 || (!length && nr_threads == 1))
 		err(1, "read");
 	if (!(format & PERF_FORMAT_GROUP))
