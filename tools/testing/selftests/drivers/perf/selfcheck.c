@@ -223,6 +223,8 @@ static long long microseconds(void)
 static const char *measure(const struct expectation *what, struct side *left, struct side *right)
 {
 	bool together = what->relation != MOVES && !what->apart;
+	/* On an unpatched kernel, a Pi's VPU counts start and arrive late. */
+	int lag_us = strncmp(what->left, "vpu_", strlen("vpu_")) ? 0 : 120000;
 	const char *fault = NULL;
 	long long duration;
 
@@ -230,9 +232,11 @@ static const char *measure(const struct expectation *what, struct side *left, st
 	if (together)
 		fault = open_side(right, what, what->right);
 	fault = fault ?: open_side(left, what, what->left);
+	usleep(lag_us);
 	duration = -microseconds();
 	copy_memory();
 	duration += microseconds();
+	usleep(lag_us);
 	fault = close_side(left) ?: fault;
 
 	if (what->relation == MOVES) {
