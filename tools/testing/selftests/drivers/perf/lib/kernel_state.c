@@ -60,7 +60,7 @@ uint64_t interrupt_cpus(const char *device)
 	return cpus;
 }
 
-uint64_t timer_cpus(const char *module)
+static uint64_t listed_timer_cpus(const char *module)
 {
 	FILE *file = must_open("/proc/timer_list");
 	char line[512], owner[80];
@@ -72,6 +72,18 @@ uint64_t timer_cpus(const char *module)
 		if (sscanf(line, "cpu: %d", &cpu) != 1 && strstr(line, owner))
 			cpus |= 1ULL << cpu;
 	fclose(file);
+	return cpus;
+}
+
+/* One listing can miss a timer, if it or another expires meanwhile. */
+uint64_t timer_cpus(const char *module)
+{
+	uint64_t cpus = 0;
+
+	for (int look = 0; look < 3; look++) {
+		usleep(look * 10000);
+		cpus |= listed_timer_cpus(module);
+	}
 	return cpus;
 }
 
