@@ -36,3 +36,13 @@ check_board() {
 	boards=$(basename -a -s .board "$folder"/*.board | xargs)
 	[[ $1 != */* && -f $folder/$1.board ]] || die "Unknown BOARD '$1': set BOARD to one of: $boards"
 }
+
+# demo_of BOARD: its demo, as a path in the build root. A demo lists the boards that it is for.
+demo_of() {
+	local folder demo
+
+	folder=$(dirname "${BASH_SOURCE[0]}")/../emulation/demos
+	demo=$(grep -l -E "^# Boards:.* $1( |$)" "$folder"/*.sh) ||
+		die "BOARD=$1 has no demo: try 'make run BOARD=$1'"
+	echo "/src/tools/emulation/demos/${demo##*/}"
+}

@@ -22,6 +22,7 @@
 #define MAX_EVENTS	1000
 /* The cheapest of these is one that no timer tick or cold cache fell into. */
 #define REPEATS		3
+/* And of these, one that no background work fell into */
 #define SPINS		5
 #define SPIN_LOOPS	20000000
 #define IDLE_SECONDS	1000
@@ -69,6 +70,15 @@ static void keep_cheaper(struct cost *best, struct cost cost)
 		*best = cost;
 }
 
+static struct cost cheapest(int repeats, void (*action)(int index), int index)
+{
+	struct cost best = {};
+
+	while (repeats--)
+		keep_cheaper(&best, measure(action, index));
+	return best;
+}
+
 static void open_in(int index, int leader)
 {
 	fds[index] = attr_open(&attrs[index], -1, cpu, leader);
@@ -99,11 +109,7 @@ static void for_all(void (*action)(int index), int count)
 
 static void report_call(const char *operation, int call, struct cost cost)
 {
-	struct cost overhead = {};
-
-	for (int repeat = 0; repeat < REPEATS; repeat++)
-		keep_cheaper(&overhead, measure(do_nothing, 0));
-	cost.of[INSTRUCTIONS] -= overhead.of[INSTRUCTIONS];
+	cost.of[INSTRUCTIONS] -= cheapest(REPEATS, do_nothing, 0).of[INSTRUCTIONS];
 	report(operation, call, cost);
 }
 
@@ -140,16 +146,13 @@ static void group(void)
 {
 	int members = nr_events < slots ? nr_events : slots;
 	struct perf_event_attr leader = attrs[0];
-	struct cost best = {};
 
 	attrs[0].read_format = PERF_FORMAT_GROUP;
 	for (int i = 0; i < members; i++)
 		open_in(i, i ? fds[0] : NO_LEADER);
 	attrs[0] = leader;
 	for_all(do_enable, members);
-	for (int repeat = 0; repeat < REPEATS; repeat++)
-		keep_cheaper(&best, measure(do_group_read, members));
-	report_call("group", 0, best);
+	report_call("group", 0, cheapest(REPEATS, do_group_read, members));
 	for_all(do_close, members);
 }
 
@@ -159,28 +162,18 @@ static void spin(int index)
 		asm volatile("");
 }
 
-/* The cheapest of several spins is one that no background work fell into. */
-static struct cost quiet_spin(void)
-{
-	struct cost best = {};
-
-	for (int repeat = 0; repeat < SPINS; repeat++)
-		keep_cheaper(&best, measure(spin, 0));
-	return best;
-}
-
 /* What rotations add to a fixed loop on the PMU's CPU, for each of them */
 static void rotation(void)
 {
 	const int period_ms = nr_events > 100 ? 4 : 1;
-	struct cost alone = quiet_spin(), cost;
+	struct cost alone = cheapest(SPINS, spin, 0), cost;
 	double spun_ms;
 
 	set_rotation_ms(period_ms == 1 ? "1" : "4");
 	for_all(do_open, nr_events);
 	for_all(do_enable, nr_events);
 	sleep_ms(50);
-	cost = quiet_spin();
+	cost = cheapest(SPINS, spin, 0);
 	spun_ms = cost.of[INSTRUCTIONS] / 1e6;
 	cost.of[INSTRUCTIONS] -= alone.of[INSTRUCTIONS];
 	/* Accesses are counted for the half millisecond after the loop too. */
