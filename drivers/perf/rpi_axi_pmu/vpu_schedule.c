@@ -78,7 +78,7 @@ static int vpu_catch_up(struct uncore_bank *bank, const struct uncore_request *r
 	update(vpu, read);
 	if (!vpu->backoff)
 		return 0;
-	if (ktime_get() - vpu->sampled >= uncore_wrap_time(bank, &bank->types[request->counter]))
+	if (ktime_get() - vpu->sampled >= bank->counters[request->counter].wrap_time)
 		return -EIO;
 	return -EAGAIN;
 }

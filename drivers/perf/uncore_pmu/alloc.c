@@ -3,89 +3,59 @@
 
 #include "internal.h"
 
-static bool same_setting(const struct uncore_request *request, u32 code, u64 filter)
-{
-	return request->code == code && request->filter == filter;
-}
-
 /*
- * Add @request to @claims, which has an entry for each slot of its bank. Returns
- * the entry, or -EAGAIN if it does not fit. Sets of eligible slots never overlap
- * in part, so counting is enough, and the order of requests does not matter.
+ * Add @request to @claims. Returns its entry, or NULL if it does not fit. Sets of
+ * eligible slots never overlap in part, so counting is enough, and order does not matter.
  */
-int uncore_claim(struct uncore_claim *claims, const struct uncore_request *request)
+struct uncore_claim *uncore_claim(struct uncore_claims *claims,
+				  const struct uncore_request *request)
 {
+	u64 shared = claims->used ? claims->shared : 0;
+	u64 changes = (request->shared ^ shared) & ~request->shared_ignore;
+	struct uncore_claim *claim, *entry = NULL;
 	int room = hweight16(request->slots);
-	int unused = -EAGAIN;
 
-	for (int i = 0; i < request->bank->nr_slots; i++) {
-		const struct uncore_request *other = &claims[i].request;
+	for (unsigned long left = claims->used; changes && left; left &= left - 1)
+		if (changes & ~claims->list[__ffs(left)].request.shared_ignore)
+			return NULL;
 
-		if (!claims[i].users) {
-			if (unused < 0)
-				unused = i;
+	for (claim = claims->list; claim < claims->list + claims->nr; claim++) {
+		const struct uncore_request *other = &claim->request;
+
+		if (other->slots != request->slots)
 			continue;
-		}
-		if ((request->shared ^ other->shared) &
-		    ~(request->shared_ignore | other->shared_ignore))
-			return -EAGAIN;
-		if (request->slots != other->slots)
-			continue;
-		/* It agrees with this one, and so with all that this one agrees with. */
-		if (same_setting(request, other->code, other->filter)) {
-			claims[i].users++;
-			return i;
-		}
-		room--;
+		if (other->code == request->code && other->filter == request->filter)
+			entry = claim;
+		else if (claim->users)
+			room--;
 	}
-	if (!room || unused < 0)
-		return -EAGAIN;
+	if (!room)
+		return NULL;
 
-	claims[unused].request = *request;
-	claims[unused].users = 1;
-	return unused;
-}
+	if (!entry) {
+		int index = ffz(claims->used | claims->placed);
 
-static int find_running(const struct uncore_bank *bank, const struct uncore_request *request,
-			unsigned long candidates)
-{
-	for (candidates &= request->slots; candidates; candidates &= candidates - 1) {
-		int slot = __ffs(candidates);
-
-		if (same_setting(request, bank->slots[slot].code, bank->slots[slot].filter))
-			return slot;
+		entry = &claims->list[index];
+		entry->bit = BIT(index);
+		claims->nr = max(claims->nr, index + 1);
 	}
-	return -ENOENT;
+	entry->request = *request;
+	claims->shared = shared ^ changes;
+	uncore_hold(claims, entry);
+	return entry;
 }
 
 /* Give each claim a slot, and put the difference from the hardware's state in @batch. */
 void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch)
 {
-	unsigned long newcomers = 0;
+	struct uncore_claims *claims = bank->claims;
 
-	batch->stop = bank->running;
-	batch->shared = 0;
-
-	/* Those who stay come first, so that nobody takes their slots. */
-	for (int i = 0; i < bank->nr_slots; i++) {
-		struct uncore_claim *claim = &bank->claims[i];
-		int slot;
-
-		if (!claim->users)
-			continue;
-		batch->shared |= claim->request.shared & ~claim->request.shared_ignore;
-		slot = find_running(bank, &claim->request, batch->stop);
-		if (slot < 0) {
-			newcomers |= BIT(i);
-			continue;
-		}
-		claim->slot = slot;
-		batch->stop &= ~BIT(slot);
-	}
-
+	for (unsigned long gone = claims->placed & ~claims->used; gone; gone &= gone - 1)
+		batch->stop |= BIT(claims->list[__ffs(gone)].slot);
 	batch->running = bank->running & ~batch->stop;
-	for (; newcomers; newcomers &= newcomers - 1) {
-		struct uncore_claim *claim = &bank->claims[__ffs(newcomers)];
+
+	for (unsigned long new = claims->used & ~claims->placed; new; new &= new - 1) {
+		struct uncore_claim *claim = &claims->list[__ffs(new)];
 		unsigned long free = claim->request.slots & ~batch->running;
 
 		/* Taking over a slot saves switching one off and another on. */
@@ -95,4 +65,18 @@ void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch)
 		batch->start |= BIT(claim->slot);
 		batch->running |= BIT(claim->slot);
 	}
+
+	claims->placed = claims->used;
+	batch->shared = claims->used ? claims->shared : 0;
+}
+
+/* Take @slots to be stopped, so that their claims are placed anew. */
+void uncore_forget_slots(struct uncore_bank *bank, unsigned long slots)
+{
+	struct uncore_claims *claims = bank->claims;
+
+	bank->running &= ~slots;
+	for (unsigned long left = claims->placed; left; left &= left - 1)
+		if (slots & BIT(claims->list[__ffs(left)].slot))
+			claims->placed &= ~BIT(__ffs(left));
 }

@@ -6,77 +6,17 @@
  * and destroyed between a plan and its settling.
  */
 
-#include "internal.h"
+#include "batch.h"
 
-static void set_wanted(struct uncore_event *event, bool wanted)
+void uncore_init_counters(struct uncore_bank *bank)
 {
-	struct uncore_bank *bank = event->request.bank;
-	bool planned = event->planned >= 0;
+	for (int i = 0; i < bank->nr_slots * bank->nr_types; i++) {
+		const struct uncore_counter_type *type = &bank->types[i % bank->nr_types];
 
-	event->wanted = wanted;
-	/* A del and an add cancel out, and cost no batch. */
-	if (wanted == planned)
-		bank->pending--;
-	else
-		bank->pending++;
-}
-
-/* Add a span's edge to a total, which is right whenever no span is open. */
-static void time_edge(struct uncore_event *event, ktime_t *total, bool begins)
-{
-	if (event->request.bank->defer)
-		*total += begins ? -ktime_get() : ktime_get();
-}
-
-int uncore_want(struct uncore_event *event)
-{
-	struct uncore_bank *bank = event->request.bank;
-
-	/* perf puts most events straight back. With no newcomer since, they still fit. */
-	if (event->left_at && event->left_at == bank->arrivals) {
-		bank->claims[event->claim].users++;
-	} else {
-		int claim = uncore_claim(bank->claims, &event->request);
-
-		if (claim < 0)
-			return claim;
-		event->claim = claim;
-		bank->arrivals++;
-	}
-
-	set_wanted(event, true);
-	time_edge(event, &event->times.wanted, true);
-	if (list_empty(&event->node))
-		list_add_tail(&event->node, &bank->events);
-	return 0;
-}
-
-void uncore_unwant(struct uncore_event *event)
-{
-	struct uncore_bank *bank = event->request.bank;
-
-	bank->claims[event->claim].users--;
-	event->left_at = bank->arrivals;
-	set_wanted(event, false);
-	time_edge(event, &event->times.wanted, false);
-}
-
-/* Bring a counting event up to the last reading of its counter. */
-void uncore_credit(struct uncore_event *event)
-{
-	struct uncore_counter *counter = &event->request.bank->counters[event->counter];
-
-	switch (uncore_type(&event->request)->kind) {
-	case UNCORE_SUM:
-		local64_add(counter->total - event->baseline, event->count);
-		event->baseline = counter->total;
-		break;
-	case UNCORE_PEAK:
-		local64_set(event->count, max_t(u64, local64_read(event->count), counter->last));
-		break;
-	case UNCORE_LEVEL:
-		local64_set(event->count, counter->last);
-		break;
+		bank->counters[i].mask = GENMASK_ULL(type->width - 1, 0);
+		bank->counters[i].wrap_time = type->kind != UNCORE_SUM || type->width == 64 ?
+			KTIME_MAX :
+			mul_u64_u64_div_u64(BIT_ULL(type->width), NSEC_PER_SEC, bank->top_rate);
 	}
 }
 
@@ -94,7 +34,7 @@ static ktime_t poll_period(const struct uncore_bank *bank, unsigned long types)
 	ktime_t wrap = KTIME_MAX;
 
 	for (; types; types &= types - 1)
-		wrap = min(wrap, uncore_wrap_time(bank, &bank->types[__ffs(types)]));
+		wrap = min(wrap, bank->counters[__ffs(types)].wrap_time);
 
 	/* The last quarter is for a timer that is late. */
 	return wrap == KTIME_MAX ? wrap : wrap - (wrap >> 2);
@@ -109,24 +49,24 @@ void uncore_plan(struct uncore_bank *bank, struct uncore_batch *batch)
 	uncore_assign_slots(bank, batch);
 
 	list_for_each_entry(event, &bank->events, node) {
-		unsigned int slot = bank->claims[event->claim].slot;
+		unsigned int slot;
 
 		if (!event->wanted) {
-			event->planned = -1;
-			if (event->counter >= 0)
-				leaving |= BIT_ULL(event->counter);
+			event->planned = 0;
+			leaving |= event->counter;
 			continue;
 		}
 
 		types |= BIT(event->request.counter);
-		if (event->counter >= 0 && !event->new_peak)
+		if (event->counter && !event->new_peak)
 			continue;
 
+		slot = event->claim->slot;
 		event->new_peak = false;
-		event->planned = slot * bank->nr_types + event->request.counter;
-		joining |= BIT_ULL(event->planned);
+		event->planned = BIT_ULL(slot * bank->nr_types + event->request.counter);
+		joining |= event->planned;
 		/* Only a restart forgets the peaks from before this event. */
-		if (uncore_type(&event->request)->kind == UNCORE_PEAK) {
+		if (event->kind == UNCORE_PEAK) {
 			batch->stop |= BIT(slot) & bank->running;
 			batch->start |= BIT(slot);
 		}
@@ -135,57 +75,33 @@ void uncore_plan(struct uncore_bank *bank, struct uncore_batch *batch)
 	starting = counters_of(bank, batch->start);
 	batch->read |= leaving | (joining & ~starting) | (bank->in_use & starting);
 	batch->reprogram = batch->stop || batch->start || batch->shared != bank->shared;
-	for (; starting; starting &= starting - 1)
-		bank->counters[__ffs64(starting)].initial = 0;
-
 	bank->period = poll_period(bank, types);
 	bank->pending = 0;
-}
-
-static u64 width_mask(const struct uncore_bank *bank, unsigned int index)
-{
-	return GENMASK_ULL(bank->types[index % bank->nr_types].width - 1, 0);
-}
-
-/* Extend the counters that a batch has read to 64 bits. */
-void uncore_extend(struct uncore_bank *bank, const struct uncore_batch *batch)
-{
-	for (u64 read = batch->read; read; read &= read - 1) {
-		unsigned int index = __ffs64(read);
-		struct uncore_counter *counter = &bank->counters[index];
-		u64 mask = width_mask(bank, index);
-		u64 value = counter->reading & mask;
-
-		counter->total += value - counter->last;
-		if (value < counter->last || (batch->wrapped & BIT_ULL(index)))
-			counter->total += mask + 1;
-		counter->last = value;
-	}
 }
 
 static void spoil(struct uncore_event *event)
 {
 	WRITE_ONCE(event->lost, true);
-	event->request.bank->spoiled = true;
+	WRITE_ONCE(event->request.bank->pmu->may_refuse, true);
+	uncore_warn_of_loss(event->request.bank);
 }
 
 /* After a failed batch, nothing is known of @slots, and nobody joins. */
-static void abandon(struct uncore_bank *bank, unsigned long slots, bool spoils)
+static noinline void abandon(struct uncore_bank *bank, unsigned long slots, bool spoils)
 {
 	u64 dropped = counters_of(bank, slots);
 	struct uncore_event *event;
 
-	bank->running &= ~slots;
+	uncore_forget_slots(bank, slots);
 	list_for_each_entry(event, &bank->events, node) {
-		if (event->planned == event->counter &&
-		    (event->counter < 0 || !(dropped & BIT_ULL(event->counter))))
+		if (event->planned == event->counter && !(event->counter & dropped))
 			continue;
 
 		if (spoils)
 			spoil(event);
-		if (event->planned >= 0) {
-			event->planned = -1;
-			set_wanted(event, event->wanted);
+		if (event->planned) {
+			event->planned = 0;
+			uncore_set_wanted(event, event->wanted);
 		}
 	}
 
@@ -199,25 +115,23 @@ static void hand_over(struct uncore_event *event)
 {
 	struct uncore_bank *bank = event->request.bank;
 
-	if (event->counter >= 0)
+	if (event->counter)
 		uncore_credit(event);
-	if (event->counter != event->planned)
-		time_edge(event, &event->times.counted, event->counter < 0);
+	if (bank->defer)
+		uncore_time_hand_over(event);
 
 	event->counter = event->planned;
-	if (event->counter >= 0) {
-		event->baseline = bank->counters[event->counter].total;
-	} else if (!event->wanted) {
-		bank->spoiled |= uncore_is_skewed(event->times.wanted, event->times.counted);
+	if (event->counter)
+		event->baseline = bank->counters[__ffs64(event->counter)].total;
+	else if (!event->wanted)
 		list_del_init(&event->node);
-	}
 }
 
 /* Let events leave and join, after a batch that had the result @err. */
 void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, int err)
 {
+	u64 starting = 0, in_use = 0, undisturbed;
 	struct uncore_event *event, *next;
-	u64 starting = 0;
 
 	if (!err) {
 		uncore_extend(bank, batch);
@@ -231,27 +145,25 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 		abandon(bank, batch->stop | batch->start, true);
 	}
 
-	bank->in_use = 0;
+	/*
+	 * One who stays can wait until it is read, unless its peak is wiped. On a
+	 * sleeping bank it cannot: perf may take it off before that read.
+	 */
+	undisturbed = bank->defer ? 0 : ~(starting | batch->unsure);
 	list_for_each_entry_safe(event, next, &bank->events, node) {
-		u64 counter = event->counter < 0 ? 0 : BIT_ULL(event->counter);
-
-		if (counter & batch->unsure)
+		in_use |= event->planned;
+		if (event->counter & event->planned & undisturbed)
+			continue;
+		if (event->counter & batch->unsure)
 			spoil(event);
-		/*
-		 * One who stays can wait until it is read, unless its peak is wiped. On a
-		 * sleeping bank it cannot: perf may take it off before that read.
-		 */
-		if (!counter || event->counter != event->planned || (counter & starting) ||
-		    bank->defer)
-			hand_over(event);
-		if (event->counter >= 0)
-			bank->in_use |= BIT_ULL(event->counter);
+		hand_over(event);
 	}
-	bank->hasty_reads &= !list_empty(&bank->events);
+	bank->in_use = in_use;
 
 	for (; starting; starting &= starting - 1) {
 		struct uncore_counter *counter = &bank->counters[__ffs64(starting)];
 
-		counter->last = counter->initial & width_mask(bank, __ffs64(starting));
+		counter->last = counter->initial & counter->mask;
+		counter->initial = 0;
 	}
 }

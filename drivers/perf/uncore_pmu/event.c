@@ -3,9 +3,9 @@
 
 #include <linux/slab.h>
 
-#include "internal.h"
+#include "batch.h"
 
-/* The transaction that perf has open on this CPU */
+/* The group read that perf has open on this CPU. Adding a group needs no such state. */
 struct uncore_txn {
 	bool is_read;
 	struct perf_event *group_read;
@@ -14,7 +14,7 @@ struct uncore_txn {
 
 static DEFINE_PER_CPU(struct uncore_txn, uncore_txn);
 
-static int claim_member(struct uncore_claim *scratch, struct perf_event *event,
+static int claim_member(struct uncore_claims *scratch, struct perf_event *event,
 			struct perf_event *member)
 {
 	const struct uncore_request *request;
@@ -26,14 +26,14 @@ static int claim_member(struct uncore_claim *scratch, struct perf_event *event,
 	request = &to_uncore_event(member)->request;
 	if (request->bank != to_uncore_event(event)->request.bank)
 		return 0;
-	return uncore_claim(scratch, request) < 0 ? -EINVAL : 0;
+	return uncore_claim(scratch, request) ? 0 : -EINVAL;
 }
 
 static int validate_group(struct perf_event *event)
 {
 	struct uncore_bank *bank = to_uncore_event(event)->request.bank;
 	struct perf_event *leader = event->group_leader, *sibling;
-	struct uncore_claim *scratch __free(kfree) = NULL;
+	struct uncore_claims *scratch __free(kfree) = NULL;
 
 	/* A new leader has no context yet, so its sibling list must not be walked. */
 	if (leader == event)
@@ -45,7 +45,7 @@ static int validate_group(struct perf_event *event)
 	if (event->attr.pinned && !leader->attr.pinned)
 		return -EINVAL;
 
-	scratch = kcalloc(bank->nr_slots, sizeof(*scratch), GFP_KERNEL);
+	scratch = kzalloc(struct_size(scratch, list, bank->nr_slots), GFP_KERNEL);
 	if (!scratch)
 		return -ENOMEM;
 
@@ -88,8 +88,6 @@ static int uncore_event_init(struct perf_event *event)
 	ours = kzalloc_obj(*ours);
 	if (!ours)
 		return -ENOMEM;
-	ours->planned = -1;
-	ours->counter = -1;
 	ours->count = &event->count;
 	INIT_LIST_HEAD(&ours->node);
 
@@ -97,8 +95,9 @@ static int uncore_event_init(struct perf_event *event)
 	if (err)
 		return err;
 
+	ours->kind = ours->request.bank->types[ours->request.counter].kind;
 	/* perf would scale a multiplexed peak or level as if it were a sum. */
-	if (uncore_type(&ours->request)->kind != UNCORE_SUM && !event->attr.pinned) {
+	if (ours->kind != UNCORE_SUM && !event->attr.pinned) {
 		/* A member needs it too, should its leader be closed first. */
 		event->attr.pinned = 1;
 		ours->pinned_by_us = event->group_leader == event;
@@ -117,28 +116,30 @@ static int uncore_event_init(struct perf_event *event)
 
 static int uncore_add(struct perf_event *event, int flags)
 {
-	struct uncore_bank *bank = to_uncore_event(event)->request.bank;
-	struct uncore_pmu *pmu = bank->pmu;
+	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
+	struct uncore_event *ours = to_uncore_event(event);
 
 	/* An open that raced with CPU hotplug has missed the move. */
 	if (event->cpu != READ_ONCE(pmu->cpu))
 		return -ENODEV;
 
-	guard(uncore)(pmu);
-	WRITE_ONCE(pmu->editing, true);
-	if (bank->defer)
-		bank->youngest = max(bank->youngest,
-				     ktime_get() - ns_to_ktime(event->total_time_enabled));
-	return uncore_want(to_uncore_event(event));
+	guard(raw_spinlock)(&pmu->lock);
+	if (uncore_want(ours))
+		return -EAGAIN;
+	if (ours->request.bank->defer)
+		uncore_time_schedule(event);
+	return 0;
 }
 
 static void uncore_del(struct perf_event *event, int flags)
 {
 	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
+	struct uncore_event *ours = to_uncore_event(event);
 
-	guard(uncore)(pmu);
-	WRITE_ONCE(pmu->editing, true);
-	uncore_unwant(to_uncore_event(event));
+	guard(raw_spinlock)(&pmu->lock);
+	uncore_unwant(ours);
+	if (ours->request.bank->defer)
+		uncore_time_schedule(event);
 }
 
 /* Called only to throttle a sampling group. Time runs on then, so the count must too. */
@@ -146,9 +147,11 @@ static void uncore_keep_counting(struct perf_event *event, int flags)
 {
 }
 
-/* The hardware is left alone until the whole change is known. */
+/* Precedes all adds and dels. The hardware is left alone until the whole change is known. */
 static void uncore_pmu_disable(struct pmu *perf_pmu)
 {
+	WRITE_ONCE(to_uncore_pmu(perf_pmu)->editing, true);
+	__this_cpu_inc(uncore_busy);
 }
 
 static void uncore_pmu_enable(struct pmu *perf_pmu)
@@ -156,7 +159,7 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 	struct uncore_pmu *pmu = to_uncore_pmu(perf_pmu);
 	struct uncore_bank *bank;
 
-	guard(uncore)(pmu);
+	raw_spin_lock(&pmu->lock);
 	WRITE_ONCE(pmu->editing, false);
 	list_for_each_entry(bank, &pmu->banks, node) {
 		if (!bank->pending)
@@ -164,20 +167,20 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 		if (bank->defer)
 			bank->defer(bank);
 		else
-			uncore_visit(bank, 0);
+			uncore_visit(bank, 0, 0, false);
 	}
+	uncore_unlock(pmu);
 }
 
 static u64 counter_in(struct uncore_bank *bank, struct perf_event *event)
 {
 	struct uncore_event *ours = to_uncore_event(event);
 
-	if (event->pmu != &bank->pmu->pmu || ours->request.bank != bank || ours->counter < 0)
-		return 0;
-	return BIT_ULL(ours->counter);
+	return event->pmu == &bank->pmu->pmu && ours->request.bank == bank ? ours->counter : 0;
 }
 
-static void update_count(struct uncore_event *event)
+/* Returns -EIO if the count is wrong. */
+static __always_inline int update_count(struct uncore_event *event)
 {
 	struct uncore_bank *bank = event->request.bank;
 
@@ -188,57 +191,58 @@ static void update_count(struct uncore_event *event)
 	}
 	event->caught_up = false;
 
-	if (event->counter >= 0)
+	if (event->counter)
 		uncore_credit(event);
+	return READ_ONCE(event->lost) ? -EIO : 0;
 }
 
-static void read_group(struct uncore_pmu *pmu, struct perf_event *leader)
+static noinline void read_group(struct uncore_txn *txn, struct perf_event *event)
 {
-	struct perf_event *sibling;
+	struct perf_event *leader = event->group_leader, *sibling;
+	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
 	struct uncore_bank *bank;
 
+	guard(uncore)(pmu);
 	list_for_each_entry(bank, &pmu->banks, node) {
 		u64 counters = counter_in(bank, leader);
 
 		for_each_sibling_event(sibling, leader)
 			counters |= counter_in(bank, sibling);
 		if (counters || bank->pending)
-			uncore_visit(bank, counters);
+			uncore_visit(bank, counters, 0, false);
 	}
 
+	txn->group_read = leader;
 	if (leader->pmu == &pmu->pmu)
-		update_count(to_uncore_event(leader));
+		txn->err |= update_count(to_uncore_event(leader));
 	for_each_sibling_event(sibling, leader)
 		if (sibling->pmu == &pmu->pmu)
-			update_count(to_uncore_event(sibling));
+			txn->err |= update_count(to_uncore_event(sibling));
+}
+
+static void read_one(struct uncore_event *event)
+{
+	guard(uncore)(event->request.bank->pmu);
+	uncore_visit(event->request.bank, event->counter, 0, false);
+	update_count(event);
 }
 
 static void uncore_read(struct perf_event *event)
 {
-	struct uncore_event *ours = to_uncore_event(event);
 	struct uncore_txn *txn = this_cpu_ptr(&uncore_txn);
-	struct uncore_bank *bank = ours->request.bank;
 
 	if (__this_cpu_read(uncore_busy))
 		return;
-
-	if (!txn->is_read) {
-		guard(uncore)(bank->pmu);
-		uncore_visit(bank, counter_in(bank, event));
-		update_count(ours);
-	} else if (txn->group_read != event->group_leader) {
-		guard(uncore)(bank->pmu);
-		txn->group_read = event->group_leader;
-		read_group(bank->pmu, event->group_leader);
-	}
-
-	if (READ_ONCE(ours->lost))
-		txn->err = -EIO;
+	if (!txn->is_read)
+		read_one(to_uncore_event(event));
+	else if (txn->group_read != event->group_leader)
+		read_group(txn, event);
 }
 
 static void uncore_start_txn(struct pmu *pmu, unsigned int flags)
 {
-	*this_cpu_ptr(&uncore_txn) = (struct uncore_txn) { .is_read = flags & PERF_PMU_TXN_READ };
+	if (flags & PERF_PMU_TXN_READ)
+		*this_cpu_ptr(&uncore_txn) = (struct uncore_txn) { .is_read = true };
 }
 
 static int uncore_commit_txn(struct pmu *pmu)
@@ -271,4 +275,7 @@ void uncore_set_callbacks(struct pmu *pmu)
 	pmu->start_txn = uncore_start_txn;
 	pmu->commit_txn = uncore_commit_txn;
 	pmu->cancel_txn = uncore_cancel_txn;
+#if UNCORE_PERF_WAITS
+	pmu->sync = uncore_sync;
+#endif
 }

@@ -16,14 +16,15 @@ struct uncore_times {
 /* The core's part of a perf event */
 struct uncore_event {
 	struct uncore_request request;
+	enum uncore_kind kind;
 	bool wanted;			/* between add and del */
-	u8 claim;			/* while wanted, and until the next arrival */
-	s8 planned;			/* its counter after the batch under way, or -1 */
-	s8 counter;			/* its counter now, or -1 */
 	bool new_peak;			/* the next plan must restart its slot */
 	bool lost;			/* its count is wrong, until it is reset */
 	bool pinned_by_us;
 	bool caught_up;			/* the next read follows a catch_up() */
+	struct uncore_claim *claim;	/* while wanted, and until the next arrival */
+	u64 counter;			/* the bit of its counter, if it has one */
+	u64 planned;			/* the same, after the batch under way */
 	struct uncore_times times;	/* on a sleeping bank */
 	struct uncore_times times_read;	/* the same, at the last read that succeeded */
 	u64 left_at;			/* the bank's arrivals at its last del */
@@ -32,35 +33,41 @@ struct uncore_event {
 	struct list_head node;		/* on its bank's list until its last credit */
 };
 
-/* A slot's worth of wanted state, not yet tied to a slot */
-struct uncore_claim {
-	struct uncore_request request;
-	unsigned int users;
-	u8 slot;
+/* A bank's wanted state. Each slot can have one claim that leaves and one that arrives. */
+struct uncore_claims {
+	unsigned long used;		/* entries that have users */
+	unsigned long placed;		/* entries that have a slot */
+	int nr;				/* entries ever filled; no two are alike */
+	u64 shared;			/* a setting that suits all users */
+	struct uncore_claim {
+		struct uncore_request request;
+		unsigned long bit;	/* its own, in those masks */
+		unsigned int users;
+		u8 slot;
+	} list[];
 };
 
 /* alloc.c */
-int uncore_claim(struct uncore_claim *claims, const struct uncore_request *request);
+struct uncore_claim *uncore_claim(struct uncore_claims *claims,
+				  const struct uncore_request *request);
 void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch);
-
-/* batch.c */
-int uncore_want(struct uncore_event *event);
-void uncore_unwant(struct uncore_event *event);
-void uncore_credit(struct uncore_event *event);
-void uncore_plan(struct uncore_bank *bank, struct uncore_batch *batch);
-void uncore_extend(struct uncore_bank *bank, const struct uncore_batch *batch);
-void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, int err);
+void uncore_forget_slots(struct uncore_bank *bank, unsigned long slots);
 
 /* bank.c */
-void uncore_visit(struct uncore_bank *bank, u64 read);
+void uncore_finish(struct uncore_bank *bank, struct uncore_batch *batch, int err);
 void uncore_poll_init(struct uncore_pmu *pmu);
 int uncore_request_irq(struct uncore_bank *bank);
 
 /* event.c */
 void uncore_set_callbacks(struct pmu *pmu);
 
+/* sleeping.c */
+void uncore_time_schedule(struct perf_event *event);
+void uncore_time_hand_over(struct uncore_event *event);
+bool uncore_is_misscaled(struct perf_event *event);
+
 /* sync.c */
-void uncore_set_sync(struct pmu *pmu);
+int uncore_sync(struct perf_event *event, unsigned int reason);
 
 /* sysfs.c */
 int uncore_sysfs_init(struct uncore_pmu *pmu);
@@ -71,25 +78,33 @@ static inline struct uncore_event *to_uncore_event(struct perf_event *event)
 	return event->pmu_private;
 }
 
-static inline const struct uncore_counter_type *uncore_type(const struct uncore_request *request)
+static inline void uncore_hold(struct uncore_claims *claims, struct uncore_claim *claim)
 {
-	return &request->bank->types[request->counter];
+	claim->users++;
+	claims->used |= claim->bit;
 }
 
-/* perf scales by the time wanted. A constant delay cancels out; a missed turn does not. */
-static inline bool uncore_is_skewed(ktime_t wanted, ktime_t counted)
+static inline void uncore_release(struct uncore_claims *claims, struct uncore_claim *claim)
 {
-	return abs(wanted - counted) > (wanted >> 6) + NSEC_PER_MSEC;
+	if (!--claim->users)
+		claims->used &= ~claim->bit;
 }
 
-/* Set while this CPU may hold a PMU's lock: BPF can call read from anywhere. */
-DECLARE_PER_CPU(bool, uncore_busy);
+/* Without pmu::sync(), the log is the only way to tell of a wrong count. */
+static inline void uncore_warn_of_loss(struct uncore_bank *bank)
+{
+	if (!UNCORE_PERF_WAITS)
+		uncore_bank_report(bank, "counts may be wrong, after a fault or a long delay");
+}
+
+/* Not 0 while this CPU may hold a PMU's lock: BPF can call read from anywhere. */
+DECLARE_PER_CPU(unsigned int, uncore_busy);
 
 /* With interrupts off */
 static inline void uncore_lock(struct uncore_pmu *pmu)
 	__acquires(&pmu->lock)
 {
-	__this_cpu_write(uncore_busy, true);
+	__this_cpu_inc(uncore_busy);
 	raw_spin_lock(&pmu->lock);
 }
 
@@ -97,7 +112,7 @@ static inline void uncore_unlock(struct uncore_pmu *pmu)
 	__releases(&pmu->lock)
 {
 	raw_spin_unlock(&pmu->lock);
-	__this_cpu_write(uncore_busy, false);
+	__this_cpu_dec(uncore_busy);
 }
 
 DEFINE_GUARD(uncore, struct uncore_pmu *, uncore_lock(_T), uncore_unlock(_T))

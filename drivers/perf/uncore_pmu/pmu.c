@@ -7,7 +7,7 @@
 #include <linux/module.h>
 #include <linux/topology.h>
 
-#include "internal.h"
+#include "batch.h"
 
 static enum cpuhp_state uncore_hotplug_state;
 
@@ -78,10 +78,21 @@ int devm_uncore_pmu_init(struct device *dev, struct uncore_pmu *pmu)
 	raw_spin_lock_init(&pmu->lock);
 	uncore_poll_init(pmu);
 	uncore_set_callbacks(&pmu->pmu);
-	uncore_set_sync(&pmu->pmu);
 	return uncore_sysfs_init(pmu);
 }
 EXPORT_SYMBOL_GPL(devm_uncore_pmu_init);
+
+/**
+ * uncore_bank_report() - Log a bank's first fault
+ * @bank: the bank
+ * @fault: constant text. It is logged later, as the runqueue lock may be held.
+ */
+void uncore_bank_report(struct uncore_bank *bank, const char *fault)
+{
+	if (!cmpxchg(&bank->fault, NULL, fault))
+		irq_work_queue(&bank->report);
+}
+EXPORT_SYMBOL_GPL(uncore_bank_report);
 
 static void log_fault(struct irq_work *report)
 {
@@ -109,12 +120,14 @@ int uncore_pmu_add_bank(struct uncore_pmu *pmu, struct uncore_bank *bank)
 	unsigned int nr = bank->nr_slots;
 
 	bank->slots = devm_kcalloc(dev, nr, sizeof(*bank->slots), GFP_KERNEL);
-	bank->claims = devm_kcalloc(dev, nr, sizeof(*bank->claims), GFP_KERNEL);
+	bank->claims = devm_kzalloc(dev, struct_size(bank->claims, list, 2 * nr), GFP_KERNEL);
 	bank->counters = devm_kcalloc(dev, nr * bank->nr_types, sizeof(*bank->counters),
 				      GFP_KERNEL);
 	if (!bank->slots || !bank->claims || !bank->counters)
 		return -ENOMEM;
 
+	uncore_init_counters(bank);
+	pmu->may_refuse |= !!bank->defer;
 	bank->pmu = pmu;
 	bank->period = KTIME_MAX;
 	INIT_LIST_HEAD(&bank->events);

@@ -25,28 +25,6 @@ static void forget_peak(struct uncore_event *event)
 	}
 }
 
-/* Would perf scale it wrongly, as a whole or since the last read? */
-static bool is_misscaled(struct perf_event *event)
-{
-	struct uncore_event *ours = to_uncore_event(event);
-	struct uncore_times *last = &ours->times_read;
-	ktime_t now, wanted, counted;
-
-	guard(irq)();
-	guard(uncore)(ours->request.bank->pmu);
-	now = ktime_get();
-	wanted = ours->times.wanted + (ours->wanted ? now : 0);
-	counted = ours->times.counted + (ours->counter >= 0 ? now : 0);
-
-	if (event->total_time_running < event->total_time_enabled &&
-	    (uncore_is_skewed(wanted, counted) ||
-	     uncore_is_skewed(wanted - last->wanted, counted - last->counted)))
-		return true;
-
-	*last = (struct uncore_times) { wanted, counted };
-	return false;
-}
-
 /* *@read is cleared once a visit has served the whole group. */
 static int catch_up(struct perf_event *event, unsigned int reason, bool *read)
 {
@@ -62,10 +40,10 @@ static int catch_up(struct perf_event *event, unsigned int reason, bool *read)
 		return err;
 
 	WRITE_ONCE(ours->caught_up, true);
-	return reason != PERF_SYNC_RESET && is_misscaled(event) ? -EIO : 0;
+	return reason != PERF_SYNC_RESET && uncore_is_misscaled(event) ? -EIO : 0;
 }
 
-static __always_inline int sync_event(struct perf_event *event, unsigned int reason, bool *read)
+static int sync_event(struct perf_event *event, unsigned int reason, bool *read)
 {
 	struct uncore_event *ours = to_uncore_event(event);
 	int err = 0;
@@ -73,7 +51,7 @@ static __always_inline int sync_event(struct perf_event *event, unsigned int rea
 	if (is_software_event(event))
 		return 0;
 
-	if (reason == PERF_SYNC_RESET && uncore_type(&ours->request)->kind == UNCORE_PEAK)
+	if (reason == PERF_SYNC_RESET && ours->kind == UNCORE_PEAK)
 		forget_peak(ours);
 	if (ours->request.bank->catch_up)
 		err = catch_up(event, reason, read);
@@ -84,7 +62,7 @@ static __always_inline int sync_event(struct perf_event *event, unsigned int rea
 	return READ_ONCE(ours->lost) ? -EIO : err;
 }
 
-static int uncore_sync(struct perf_event *event, unsigned int reason)
+static noinline int sync_events(struct perf_event *event, unsigned int reason)
 {
 	struct perf_event *leader = event->group_leader, *sibling;
 	bool read = reason != PERF_SYNC_STATE;
@@ -98,11 +76,11 @@ static int uncore_sync(struct perf_event *event, unsigned int reason)
 		err = sync_event(sibling, reason, &read) ?: err;
 	return err;
 }
-#endif
 
-void uncore_set_sync(struct pmu *pmu)
+int uncore_sync(struct perf_event *event, unsigned int reason)
 {
-#if UNCORE_PERF_WAITS
-	pmu->sync = uncore_sync;
-#endif
+	if (reason == PERF_SYNC_RESET || READ_ONCE(to_uncore_pmu(event->pmu_ctx->pmu)->may_refuse))
+		return sync_events(event, reason);
+	return 0;
 }
+#endif

@@ -25,9 +25,6 @@
 #define UNCORE_PERF_WAITS	0
 #endif
 
-struct uncore_bank;
-struct uncore_claim;
-
 /**
  * struct uncore_format - A field that users can set, and its file in format/
  * @name: the term; NULL ends a table
@@ -84,11 +81,14 @@ struct uncore_slot {
  * struct uncore_counter - One register that counts
  * @reading: set by the driver if the batch reads it; excess bits are ignored
  * @initial: set by the driver if the batch starts its slot, and not from 0
+ * @wrap_time: how long it takes to go round at the bank's top rate, or KTIME_MAX
  */
 struct uncore_counter {
 	u64 reading;
 	u64 initial;
+	ktime_t wrap_time;
 /* private: */
+	u64 mask;
 	u64 last;			/* the value that total accounts for */
 	u64 total;			/* its 64-bit extension */
 };
@@ -97,11 +97,11 @@ struct uncore_counter {
  * struct uncore_batch - One visit to a bank's hardware
  * @read: counters to read. A reading ends the old programming's count, so take
  *	it after the slot stops or the bank pauses, or else just before.
- * @reprogram: the batch stops or starts a slot, or changes the shared setting
+ * @shared: the bank's setting afterwards
  * @stop: slots whose programming ends
  * @start: slots to program and start afresh; they may be in @stop as well
  * @running: slots that run afterwards
- * @shared: the bank's setting afterwards
+ * @reprogram: the batch stops or starts a slot, or changes the shared setting
  * @interrupt: the bank's interrupt caused this batch
  * @flagged: result: an overflow flag was up, so that interrupt was real
  * @wrapped: result: counters known to have passed through 0 since their last
@@ -110,11 +110,11 @@ struct uncore_counter {
  */
 struct uncore_batch {
 	u64 read;
-	bool reprogram;
-	unsigned long stop;
-	unsigned long start;
-	unsigned long running;
 	u64 shared;
+	u16 stop;
+	u16 start;
+	u16 running;
+	bool reprogram;
 	bool interrupt;
 	bool flagged;
 	u64 wrapped;
@@ -173,10 +173,9 @@ struct uncore_bank {
 /* private: */
 	struct list_head node;
 	struct list_head events;
-	struct uncore_claim *claims;
+	struct uncore_claims *claims;
 	u64 arrivals;			/* how often the allocator has let an event in */
 	unsigned int false_irqs;
-	bool spoiled;
 	const char *fault;
 	struct irq_work report;
 };
@@ -216,7 +215,8 @@ struct uncore_pmu {
 
 	/* Guards the rest, and all banks and their events */
 	raw_spinlock_t lock;
-	bool editing;			/* between an add or del and pmu_enable */
+	bool may_refuse;		/* a bank sleeps, or has spoiled a count */
+	bool editing;			/* between pmu_disable and pmu_enable */
 	struct hrtimer timer;
 	ktime_t timer_period;
 };
@@ -254,22 +254,13 @@ static inline struct uncore_pmu *to_uncore_pmu(struct pmu *pmu)
 	return container_of(pmu, struct uncore_pmu, pmu);
 }
 
-/* How long a counter of this type takes to go once round, at the bank's top rate */
-static inline ktime_t uncore_wrap_time(const struct uncore_bank *bank,
-				       const struct uncore_counter_type *type)
-{
-	if (type->kind != UNCORE_SUM || type->width == 64)
-		return KTIME_MAX;
-	return mul_u64_u64_div_u64(BIT_ULL(type->width), NSEC_PER_SEC, bank->top_rate);
-}
-
 /* The counters in use that can go right round in @time */
 static inline u64 uncore_could_wrap(const struct uncore_bank *bank, ktime_t time)
 {
 	u64 counters = 0;
 
 	for (u64 left = bank->in_use; left; left &= left - 1)
-		if (time >= uncore_wrap_time(bank, &bank->types[__ffs64(left) % bank->nr_types]))
+		if (time >= bank->counters[__ffs64(left)].wrap_time)
 			counters |= BIT_ULL(__ffs64(left));
 	return counters;
 }

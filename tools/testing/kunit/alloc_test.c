@@ -26,12 +26,12 @@ static struct uncore_request request_for(struct bank_fixture *fixture, u16 slots
 	};
 }
 
-static int claim(struct kunit *test, u16 slots, u32 code, u64 shared)
+static struct uncore_claim *claim(struct kunit *test, u16 slots, u32 code, u64 shared)
 {
 	struct bank_fixture *fixture = test->priv;
 	struct uncore_request request = request_for(fixture, slots, code, shared);
 
-	return uncore_claim(fixture->claims, &request);
+	return uncore_claim(fixture->bank.claims, &request);
 }
 
 /* Assign slots, as if the batch had then run. */
@@ -47,51 +47,52 @@ static struct uncore_batch commit(struct bank_fixture *fixture)
 static void equal_settings_share_a_slot(struct kunit *test)
 {
 	struct bank_fixture *fixture = test->priv;
-	int first = claim(test, FIXED, 2, 0);
+	struct uncore_claim *first = claim(test, FIXED, 2, 0);
 
-	KUNIT_ASSERT_GE(test, first, 0);
-	KUNIT_EXPECT_EQ(test, claim(test, FIXED, 2, 0), first);
-	KUNIT_EXPECT_EQ(test, fixture->claims[first].users, 2);
+	KUNIT_ASSERT_NOT_NULL(test, first);
+	KUNIT_EXPECT_PTR_EQ(test, claim(test, FIXED, 2, 0), first);
+	KUNIT_EXPECT_EQ(test, first->users, 2);
 	KUNIT_EXPECT_EQ(test, commit(fixture).start, FIXED);
 }
 
 static void full_slots_leave_other_slots_free(struct kunit *test)
 {
 	for (int code = 0; code < hweight16(GENERAL); code++)
-		KUNIT_EXPECT_GE(test, claim(test, GENERAL, code, 0), 0);
-	KUNIT_EXPECT_EQ(test, claim(test, GENERAL, 9, 0), -EAGAIN);
-	KUNIT_EXPECT_GE(test, claim(test, GENERAL, 0, 0), 0);
-	KUNIT_EXPECT_GE(test, claim(test, FIXED, 9, 0), 0);
+		KUNIT_EXPECT_NOT_NULL(test, claim(test, GENERAL, code, 0));
+	KUNIT_EXPECT_NULL(test, claim(test, GENERAL, 9, 0));
+	KUNIT_EXPECT_NOT_NULL(test, claim(test, GENERAL, 0, 0));
+	KUNIT_EXPECT_NOT_NULL(test, claim(test, FIXED, 9, 0));
 }
 
 static void no_filter_is_a_setting(struct kunit *test)
 {
-	KUNIT_EXPECT_GE(test, claim(test, GENERAL, 2, 0), 0);
-	KUNIT_EXPECT_EQ(test, claim(test, GENERAL, 2, 1), -EAGAIN);
-	KUNIT_EXPECT_EQ(test, claim(test, FIXED, 4, BIT_ULL(63)), -EAGAIN);
+	KUNIT_EXPECT_NOT_NULL(test, claim(test, GENERAL, 2, 0));
+	KUNIT_EXPECT_NULL(test, claim(test, GENERAL, 2, 1));
+	KUNIT_EXPECT_NULL(test, claim(test, FIXED, 4, BIT_ULL(63)));
 }
 
 static void ignored_bits_do_not_conflict(struct kunit *test)
 {
-	KUNIT_EXPECT_GE(test, claim(test, GENERAL, 1, 0x11), 0);
-	KUNIT_EXPECT_GE(test, claim(test, GENERAL, 2, 0x21), 0);
-	KUNIT_EXPECT_EQ(test, claim(test, GENERAL, 4, 0x11), -EAGAIN);
+	KUNIT_EXPECT_NOT_NULL(test, claim(test, GENERAL, 1, 0x11));
+	KUNIT_EXPECT_NOT_NULL(test, claim(test, GENERAL, 2, 0x21));
+	KUNIT_EXPECT_NULL(test, claim(test, GENERAL, 4, 0x11));
 	KUNIT_EXPECT_EQ(test, commit(test->priv).shared, 0x21);
 }
 
 static void a_newcomer_takes_over_a_leavers_slot(struct kunit *test)
 {
 	struct bank_fixture *fixture = test->priv;
-	int first = claim(test, GENERAL, 2, 0), second = claim(test, GENERAL, 4, 0);
+	struct uncore_claim *first = claim(test, GENERAL, 2, 0);
+	struct uncore_claim *second = claim(test, GENERAL, 4, 0);
 	struct uncore_batch batch;
 	unsigned long slot;
 
 	commit(fixture);
-	fixture->claims[first].users--;
+	uncore_release(fixture->bank.claims, first);
 	commit(fixture);
 
-	slot = BIT(fixture->claims[second].slot);
-	fixture->claims[second].users--;
+	slot = BIT(second->slot);
+	uncore_release(fixture->bank.claims, second);
 	claim(test, GENERAL, 6, 0);
 	batch = commit(fixture);
 	KUNIT_EXPECT_EQ(test, batch.stop, slot);
@@ -136,7 +137,7 @@ static bool claim_all(struct bank_fixture *fixture, const struct uncore_request 
 {
 	memset(fixture->claims, 0, sizeof(fixture->claims));
 	for (int i = 0; i < size; i++)
-		if (uncore_claim(fixture->claims, &group[i]) < 0)
+		if (!uncore_claim(fixture->bank.claims, &group[i]))
 			return false;
 	return true;
 }
@@ -183,7 +184,8 @@ static void requests_come_and_go(struct kunit *test)
 {
 	struct bank_fixture *fixture = test->priv;
 	struct uncore_request requests[MAX_GROUP];
-	int claims[MAX_GROUP], slots[MAX_GROUP];
+	struct uncore_claim *claims[MAX_GROUP];
+	int slots[MAX_GROUP];
 	int size = 0;
 
 	for (int step = 0; step < 10 * NR_SEEDS; step++) {
@@ -193,22 +195,22 @@ static void requests_come_and_go(struct kunit *test)
 		while (size == MAX_GROUP || (size && !random_below(fixture, 3))) {
 			int leaver = random_below(fixture, size--);
 
-			fixture->claims[claims[leaver]].users--;
+			uncore_release(fixture->bank.claims, claims[leaver]);
 			requests[leaver] = requests[size];
 			claims[leaver] = claims[size];
 			slots[leaver] = slots[size];
 		}
 
 		requests[size] = random_request(fixture);
-		claims[size] = uncore_claim(fixture->claims, &requests[size]);
+		claims[size] = uncore_claim(fixture->bank.claims, &requests[size]);
 		slots[size] = -1;
-		KUNIT_ASSERT_EQ_MSG(test, claims[size] >= 0, can_run_together(requests, size + 1),
+		KUNIT_ASSERT_EQ_MSG(test, !!claims[size], can_run_together(requests, size + 1),
 				    "step %d", step);
-		size += claims[size] >= 0;
+		size += !!claims[size];
 
 		batch = commit(fixture);
 		for (int i = 0; i < size; i++) {
-			int slot = fixture->claims[claims[i]].slot;
+			int slot = claims[i]->slot;
 
 			KUNIT_ASSERT_TRUE(test, is_served(fixture, &batch, &requests[i], slot));
 			/* Whoever stays is left alone. */

@@ -9,9 +9,10 @@
 #include "internal.h"
 
 struct bank_fixture {
+	struct uncore_pmu pmu;
 	struct uncore_bank bank;
 	struct uncore_slot slots[UNCORE_MAX_SLOTS];
-	struct uncore_claim claims[UNCORE_MAX_SLOTS];
+	u8 claims[struct_size_t(struct uncore_claims, list, 2 * UNCORE_MAX_SLOTS)] __aligned(8);
 	struct uncore_counter counters[64];
 	struct rnd_state random;
 };
@@ -21,7 +22,8 @@ static inline void bank_fixture_init(struct bank_fixture *fixture, unsigned int 
 	memset(fixture, 0, sizeof(*fixture));
 	fixture->bank.nr_slots = nr_slots;
 	fixture->bank.slots = fixture->slots;
-	fixture->bank.claims = fixture->claims;
+	fixture->bank.claims = (void *)fixture->claims;
+	fixture->bank.pmu = &fixture->pmu;
 	fixture->bank.counters = fixture->counters;
 	fixture->bank.period = KTIME_MAX;
 	INIT_LIST_HEAD(&fixture->bank.events);

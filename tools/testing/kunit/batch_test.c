@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* KUnit tests of the uncore PMU core's accounting, against a bank made of variables. */
 
+#include <linux/units.h>
+
 #include "batch.c"
 #include "bank_fixture.h"
 
@@ -37,6 +39,11 @@ struct machine {
 	u64 registers[NR_SLOTS][NR_TYPES];
 };
 
+/* Only a bank with defer() is timed, and this one has none. */
+void uncore_time_hand_over(struct uncore_event *event)
+{
+}
+
 static void machine_init(struct machine *machine, u64 seed)
 {
 	memset(machine, 0, sizeof(*machine));
@@ -44,6 +51,7 @@ static void machine_init(struct machine *machine, u64 seed)
 	machine->fixture.bank.types = types;
 	machine->fixture.bank.nr_types = NR_TYPES;
 	machine->fixture.bank.top_rate = TOP_RATE;
+	uncore_init_counters(&machine->fixture.bank);
 }
 
 static struct test_event *open_event(struct machine *machine, int index, u32 code, u8 type)
@@ -57,8 +65,7 @@ static struct test_event *open_event(struct machine *machine, int index, u32 cod
 			.code = code,
 			.counter = type,
 		},
-		.core.planned = -1,
-		.core.counter = -1,
+		.core.kind = types[type].kind,
 		.core.count = &event->count,
 	};
 	INIT_LIST_HEAD(&event->core.node);
@@ -170,7 +177,7 @@ static struct test_event *start_event(struct kunit *test, int index, u32 code, u
 
 static u64 count_of(struct test_event *event)
 {
-	if (event->core.counter >= 0)
+	if (event->core.counter)
 		uncore_credit(&event->core);
 	return local64_read(&event->count);
 }
@@ -193,6 +200,8 @@ static void counters_of_every_width_extend_to_64_bits(struct kunit *test)
 		bank_fixture_init(fixture, 1, width);
 		fixture->bank.types = &type;
 		fixture->bank.nr_types = 1;
+		fixture->bank.top_rate = TERA;
+		uncore_init_counters(&fixture->bank);
 
 		for (int i = 0; i < 200; i++) {
 			u64 steps[] = { 0, 1, top, top - (truth & top), 0 }, step;
@@ -298,7 +307,7 @@ static void a_failed_read_is_made_up_for(struct kunit *test)
 	struct test_event *event = start_event(test, 0, 1, NARROW);
 
 	inject(machine, 1, 0, NARROW, 100);
-	machine->fixture.counters[event->core.counter].reading = 999;
+	machine->fixture.counters[__ffs64(event->core.counter)].reading = 999;
 	fail_visit(machine, -EIO);
 	KUNIT_EXPECT_EQ(test, count_of(event), 0);
 	KUNIT_EXPECT_EQ(test, read_event(machine, event), 100);

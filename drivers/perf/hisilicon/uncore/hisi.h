@@ -87,13 +87,13 @@ struct hisi_filter_field {
  * @offset: where it is; 0 ends a table
  * @whole: it holds nothing but @fields, and is written without being read
  * @inverted: bits that are active when 0
- * @fields: its fields
+ * @fields: its fields, and an empty one
  */
 struct hisi_filter_reg {
 	u32 offset;
 	bool whole;
 	u32 inverted;
-	struct hisi_filter_field fields[4];
+	struct hisi_filter_field fields[5];
 };
 
 /* A named event; a NULL name ends a table. With @bytes, perf shows so many for each count. */
@@ -159,6 +159,12 @@ struct hisi_unit {
 	const struct hisi_unit *v2;
 };
 
+struct hisi_edit {
+	u32 offset;
+	u32 mask;
+	u32 value;
+};
+
 /**
  * struct hisi_region - One copy of a unit's registers. The PMU's lock guards it.
  * @bank: the core's view of it
@@ -168,6 +174,8 @@ struct hisi_unit {
  * @latencies: running counters that need a flush
  * @irq_due: a flag was cleared before its interrupt could be handled
  * @flush_failed: a flush has timed out
+ * @nr_edits: see @edits
+ * @edits: changes that wait, so that a register is written once for all its fields
  */
 struct hisi_region {
 	struct uncore_bank bank;
@@ -177,6 +185,8 @@ struct hisi_region {
 	unsigned long latencies;
 	bool irq_due;
 	bool flush_failed;
+	u8 nr_edits;
+	struct hisi_edit edits[8];
 };
 
 /**

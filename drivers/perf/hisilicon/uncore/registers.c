@@ -17,17 +17,6 @@
 #define FLUSH_POLL_US		1
 #define FLUSH_TIMEOUT_US	500
 
-/* Changes that wait, so that a register is written once however many fields change */
-struct edits {
-	struct hisi_region *region;
-	unsigned int nr;
-	struct edit {
-		u32 offset;
-		u32 mask;
-		u32 value;
-	} list[8];
-};
-
 /* Other bits may control the live cache or link, and firmware may change them at any time. */
 static void modify(struct hisi_region *region, u32 offset, u32 mask, u32 value)
 {
@@ -49,91 +38,83 @@ static void switch_bit(struct hisi_region *region, const struct hisi_bit *bit, b
 		modify(region, bit->offset, bit->mask, on ? bit->mask : 0);
 }
 
-static void apply(struct edits *edits)
+static void apply(struct hisi_region *region)
 {
-	for (struct edit *edit = edits->list; edit < edits->list + edits->nr; edit++)
-		modify(edits->region, edit->offset, edit->mask, edit->value);
-	edits->nr = 0;
+	for (struct hisi_edit *edit = region->edits; region->nr_edits; region->nr_edits--, edit++)
+		modify(region, edit->offset, edit->mask, edit->value);
 }
 
-static void stage(struct edits *edits, u32 offset, u32 mask, u32 value)
+static void stage(struct hisi_region *region, u32 offset, u32 mask, u32 value)
 {
-	for (struct edit *edit = edits->list; edit < edits->list + edits->nr; edit++) {
-		if (edit->offset == offset) {
-			edit->mask |= mask;
-			edit->value |= value;
+	for (int i = 0; i < region->nr_edits; i++) {
+		if (region->edits[i].offset == offset) {
+			region->edits[i].mask |= mask;
+			region->edits[i].value |= value;
 			return;
 		}
 	}
-	if (edits->nr == ARRAY_SIZE(edits->list))
-		apply(edits);
-	edits->list[edits->nr++] = (struct edit) { offset, mask, value };
+	if (region->nr_edits == ARRAY_SIZE(region->edits))
+		apply(region);
+	region->edits[region->nr_edits++] = (struct hisi_edit) { offset, mask, value };
 }
 
-static void stage_field(struct edits *edits, const struct hisi_array *array, unsigned int counter,
-			u32 value)
+static void stage_field(struct hisi_region *region, const struct hisi_array *array,
+			unsigned int counter, u32 value)
 {
 	unsigned int position = counter * array->stride;
 	unsigned int shift = position % 32;
 
 	if (array->mask)
-		stage(edits, array->offset + position / 32 * sizeof(u32), array->mask << shift,
+		stage(region, array->offset + position / 32 * sizeof(u32), array->mask << shift,
 		      value << __ffs(array->mask) << shift);
 }
 
-static struct edit filter_edit(const struct hisi_filter_reg *reg, u64 setting)
+static u32 filter_bits(const struct hisi_filter_field *field, u64 setting)
 {
-	struct edit edit = { reg->offset, reg->whole ? U32_MAX : 0 };
-
-	for (int i = 0; i < ARRAY_SIZE(reg->fields) && reg->fields[i].bits; i++) {
-		const struct hisi_filter_field *field = &reg->fields[i];
-
-		edit.mask |= field->bits;
-		if (setting & field->when)
-			edit.value |= field->bits;
-		if (setting & field->from)
-			edit.value |= (setting & field->from) >> __ffs64(field->from)
-				      << __ffs(field->bits);
-	}
-	edit.value ^= reg->inverted;
-	return edit;
+	if (!(setting & field->from))
+		return setting & field->when ? field->bits : 0;
+	return (setting & field->from) >> __ffs64(field->from) << __ffs(field->bits);
 }
 
-/* Stage the registers that differ from the setting @old, or all if that is NULL. */
-static void stage_shared_filters(struct edits *edits, u64 setting, const u64 *old)
+/* Stage the registers that differ from the setting @old, or else @all. */
+static void stage_shared_filters(struct hisi_region *region, u64 setting, u64 old, bool all)
 {
-	const struct hisi_filter_reg *reg;
+	for (const struct hisi_filter_reg *reg = region->unit->filters; reg && reg->offset; reg++) {
+		u32 mask = reg->whole ? U32_MAX : 0, value = 0, old_value = 0;
 
-	for (reg = edits->region->unit->filters; reg && reg->offset; reg++) {
-		struct edit edit = filter_edit(reg, setting);
-
-		if (!old || edit.value != filter_edit(reg, *old).value)
-			stage(edits, edit.offset, edit.mask, edit.value);
+		for (const struct hisi_filter_field *field = reg->fields; field->bits; field++) {
+			mask |= field->bits;
+			if (!((setting | old) & (field->from | field->when)))
+				continue;
+			value |= filter_bits(field, setting);
+			old_value |= filter_bits(field, old);
+		}
+		if (all || value != old_value)
+			stage(region, reg->offset, mask, value ^ reg->inverted);
 	}
 }
 
 /* Codes and filters: real machines have only seen these change during a pause. */
-static void stage_selection(struct edits *edits, const struct uncore_batch *batch)
+static void stage_selection(struct hisi_region *region, const struct uncore_batch *batch)
 {
-	struct hisi_region *region = edits->region;
 	const struct hisi_unit *unit = region->unit;
 	unsigned long stale = region->filtered & (batch->start | ~batch->running);
-	unsigned int n;
 
 	if (batch->shared != region->bank.shared)
-		stage_shared_filters(edits, batch->shared, &region->bank.shared);
+		stage_shared_filters(region, batch->shared, region->bank.shared, false);
 
 	region->filtered &= ~stale;
 	region->latencies &= ~batch->stop;
-	for_each_set_bit(n, &stale, UNCORE_MAX_SLOTS)
-		stage_field(edits, &unit->counter_filter, n, 0);
+	for (; stale; stale &= stale - 1)
+		stage_field(region, &unit->counter_filter, __ffs(stale), 0);
 
-	for_each_set_bit(n, &batch->start, UNCORE_MAX_SLOTS) {
+	for (unsigned long left = batch->start; left; left &= left - 1) {
+		unsigned int n = __ffs(left);
 		const struct uncore_slot *slot = &region->bank.slots[n];
 
-		stage_field(edits, &unit->layout->codes, n, slot->code);
+		stage_field(region, &unit->layout->codes, n, slot->code);
 		if (slot->filter) {
-			stage_field(edits, &unit->counter_filter, n, slot->filter);
+			stage_field(region, &unit->counter_filter, n, slot->filter);
 			region->filtered |= BIT(n);
 		}
 		if (unit->layout->flush.mask && slot->code >= unit->first_latency)
@@ -146,12 +127,11 @@ static u32 all_counters(const struct hisi_region *region)
 	return GENMASK(region->unit->nr_counters - 1, 0);
 }
 
-static void stage_enables(struct edits *edits, unsigned long changed, unsigned long running)
+static void stage_enables(struct hisi_region *region, unsigned long changed, unsigned long running)
 {
-	unsigned int n;
-
-	for_each_set_bit(n, &changed, UNCORE_MAX_SLOTS)
-		stage_field(edits, &edits->region->unit->layout->enables, n, !!(running & BIT(n)));
+	for (; changed; changed &= changed - 1)
+		stage_field(region, &region->unit->layout->enables, __ffs(changed),
+			    running >> __ffs(changed) & 1);
 }
 
 /* Latencies read too high until the requests in flight at a pause have been waited for. */
@@ -175,15 +155,20 @@ static int flush_requests(struct hisi_region *region)
 	return -ETIMEDOUT;
 }
 
-static void read_counters(struct hisi_region *region, unsigned long counters)
+/* A reading is also where a count starts, should the batch start that counter. */
+static __always_inline void read_counters(struct hisi_region *region, unsigned long counters)
 {
 	const struct hisi_layout *layout = region->unit->layout;
-	unsigned int n;
 
-	for_each_set_bit(n, &counters, UNCORE_MAX_SLOTS)
-		region->bank.counters[n].reading = layout->counters32 ?
+	for (; counters; counters &= counters - 1) {
+		unsigned int n = __ffs(counters);
+		struct uncore_counter *counter = &region->bank.counters[n];
+
+		counter->reading = layout->counters32 ?
 			readl_relaxed(region->base + layout->counters32[n]) :
 			readq_relaxed(region->base + layout->counters + n * sizeof(u64));
+		counter->initial = counter->reading;
+	}
 }
 
 /*
@@ -191,7 +176,7 @@ static void read_counters(struct hisi_region *region, unsigned long counters)
  * any wrap; if it is up, a second reading comes after it. Leave no flag up, as
  * one might keep the next from raising an edge.
  */
-static void collect_overflows(struct hisi_region *region, struct uncore_batch *batch)
+static noinline void collect_overflows(struct hisi_region *region, struct uncore_batch *batch)
 {
 	const struct hisi_layout *layout = region->unit->layout;
 	u32 flags, cleared = 0;
@@ -215,16 +200,11 @@ static void collect_overflows(struct hisi_region *region, struct uncore_batch *b
 	region->irq_due = batch->flagged && !batch->interrupt;
 }
 
-static void take_readings(struct hisi_region *region, struct uncore_batch *batch)
+static __always_inline void take_readings(struct hisi_region *region, struct uncore_batch *batch)
 {
-	unsigned int n;
-
 	read_counters(region, batch->read | batch->start);
 	if (region->bank.irq)
 		collect_overflows(region, batch);
-
-	for_each_set_bit(n, &batch->start, UNCORE_MAX_SLOTS)
-		region->bank.counters[n].initial = region->bank.counters[n].reading;
 }
 
 /* A pause costs the other events some counts. A counter's own enable needs none. */
@@ -236,28 +216,27 @@ static bool needs_pause(const struct hisi_region *region, const struct uncore_ba
 	       (batch->stop & region->latencies);
 }
 
-static void reprogram(struct hisi_region *region, struct uncore_batch *batch)
+static noinline void reprogram(struct hisi_region *region, struct uncore_batch *batch)
 {
 	const struct hisi_layout *layout = region->unit->layout;
 	unsigned long was_running = region->bank.running;
-	struct edits edits = { .region = region };
 	bool pause = needs_pause(region, batch);
 
 	if (!was_running) {
 		switch_bit(region, &layout->stay_awake, true);
 		/* A stopped counter cannot overflow, so nothing needs masking again. */
 		if (region->bank.irq)
-			stage(&edits, layout->int_mask, all_counters(region), 0);
+			stage(region, layout->int_mask, all_counters(region), 0);
 	}
 
 	if (pause) {
 		switch_bit(region, &layout->global_enable, false);
 		if (region->latencies && flush_requests(region))
 			batch->unsure = region->latencies;
-		stage_selection(&edits, batch);
+		stage_selection(region, batch);
 	}
-	stage_enables(&edits, was_running ^ batch->running, batch->running);
-	apply(&edits);
+	stage_enables(region, was_running ^ batch->running, batch->running);
+	apply(region);
 
 	/* Where a counter changes hands, one reading ends the old count and starts the new. */
 	take_readings(region, batch);
@@ -285,7 +264,6 @@ static void reset(void *data)
 	struct hisi_region *region = data;
 	const struct hisi_unit *unit = region->unit;
 	const struct hisi_layout *layout = unit->layout;
-	struct edits edits = { .region = region };
 	u32 all = all_counters(region);
 
 	switch_bit(region, &layout->stay_awake, true);
@@ -293,11 +271,11 @@ static void reset(void *data)
 	if (layout->flush.mask)
 		flush_requests(region);
 
-	stage_enables(&edits, all, 0);
-	stage_shared_filters(&edits, 0, NULL);
+	stage_enables(region, all, 0);
+	stage_shared_filters(region, 0, 0, true);
 	for (int n = 0; n < unit->nr_counters; n++)
-		stage_field(&edits, &unit->counter_filter, n, 0);
-	apply(&edits);
+		stage_field(region, &unit->counter_filter, n, 0);
+	apply(region);
 
 	if (layout->int_mask) {
 		modify(region, layout->int_mask, all, all);
