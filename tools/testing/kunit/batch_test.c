@@ -436,7 +436,8 @@ static void counts_are_exact_whatever_happens_during_a_visit(struct kunit *test)
 			for (int i = 0; i < NR_EVENTS; i++) {
 				struct test_event *event = &machine->events[i];
 
-				if (random_below(&machine->fixture, 2))
+				/* A check credits an event, so some must wait for theirs. */
+				if (round < 99 && random_below(&machine->fixture, 2))
 					continue;
 				KUNIT_ASSERT_EQ_MSG(test, count_of(event), event->truth,
 						    "seed %d, round %d, event %d", seed, round, i);

@@ -55,8 +55,9 @@ BANK_TEST(each_allocation_fails_in_turn)
 	if (bank != banks && !strcmp(bank->pmu, bank[-1].pmu))
 		return;
 
-	/* A probe says why it failed, and the driver core may give another code than ENOMEM. */
-	expect_in_log("\\] (rpi_axi_pmu|mips_cm3_pmu|hisi_uncore) [^ ]*: |ENOMEM|[( ]-12");
+	/* A request for a memory region turns ENOMEM into EBUSY. */
+	expect_in_log("ENOMEM|[( ]-12|driver_sysfs_add failed");
+	expect_in_log("error -16: can.t request region|probe with driver .* failed with error -16");
 	ASSERT_EQ(0, file_write("N", FAILSLAB "/ignore-gfp-wait"));
 	ASSERT_EQ(0, file_write("0", FAILSLAB "/verbose"));
 

@@ -108,14 +108,6 @@ static bool is_software(const struct event *event)
 	return event->attr.type == PERF_TYPE_SOFTWARE;
 }
 
-static bool has_sleeping_bank(const char *pmu)
-{
-	for (int i = 0; i < nr_banks; i++)
-		if (banks[i].sleeps && !strcmp(banks[i].pmu, pmu))
-			return true;
-	return false;
-}
-
 /* What read() gives with PERF_FORMAT_GROUP */
 struct group_values {
 	uint64_t nr, enabled, running;
@@ -145,7 +137,7 @@ static bool try_read(struct event *event, struct reading *reading, struct group_
 		return false;
 	}
 	/* A turn that was a millisecond late is refused too. That must stay rare. */
-	if (length && errno == EIO && has_sleeping_bank(event->bank->pmu) &&
+	if (length && errno == EIO && sleeping_bank(event->bank->pmu) &&
 	    ++late_reads < 20 + self->step / 500) {
 		refused_reads++;
 		return false;
@@ -259,10 +251,9 @@ static void close_from(int first)
 /* With several threads, on the host's clock, a sleeping bank's worker can be late at any time. */
 static bool is_unreliable(const char *pmu)
 {
-	for (int i = 0; i < nr_banks; i++)
-		if (banks[i].sleeps && (is_out[i] || nr_workers > 1) && !strcmp(banks[i].pmu, pmu))
-			return true;
-	return false;
+	struct bank *bank = sleeping_bank(pmu);
+
+	return bank && (is_out[bank - banks] || nr_workers > 1);
 }
 
 /* When a software leader gains a member, perf may start the group afresh from its attrs. */

@@ -101,6 +101,14 @@ void load_drivers(const char *set)
 		refresh_banks();
 }
 
+struct bank *sleeping_bank(const char *pmu)
+{
+	for (struct bank *bank = banks; bank < banks + nr_banks; bank++)
+		if (bank->sleeps && !strcmp(bank->pmu, pmu))
+			return bank;
+	return NULL;
+}
+
 struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr)
 {
 	for (struct bank *bank = banks; bank < banks + nr_banks; bank++)

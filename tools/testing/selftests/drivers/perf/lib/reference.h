@@ -105,6 +105,8 @@ void find_banks(void);
 void load_drivers(const char *set);
 /* Returns false if the bank's PMU is absent. */
 bool bank_refresh(struct bank *bank);
+/* The PMU's bank that sleeps, if it has one */
+struct bank *sleeping_bank(const char *pmu);
 /* The bank of @near's PMU that @attr selects, or NULL if it is none of banks[] */
 struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr);
 
