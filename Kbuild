@@ -15,6 +15,7 @@ subdir-ccflags-y := -include $(src)/tools/integration/external/compat.h
 subdir-ccflags-y += $(call lacks,config4,uapi/linux/perf_event.h)
 subdir-ccflags-y += $(call lacks,hrtimer_setup,linux/hrtimer.h)
 subdir-ccflags-y += $(call lacks,kzalloc_obj,linux/slab.h)
+subdir-ccflags-y += $(call lacks,PERF_SYNC_READ,linux/perf_event.h)
 
 ifdef CONFIG_MIPS_CPS
 $(if $(call lacks,GCR_DB_ACCESSOR_RW,../arch/mips/include/asm/mips-cm.h), \

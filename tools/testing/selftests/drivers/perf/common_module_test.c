@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every driver can be unloaded and loaded again, whatever state the hardware is in. */
+#include <sys/wait.h>
+
 #include "lib/each_bank.h"
 #include "lib/kernel_state.h"
 
@@ -20,12 +22,34 @@ BANK_TEST(an_open_event_keeps_its_driver)
 	close(fd);
 }
 
+/* An unpatched perf core lets the unload begin, so it must not end before @fd is closed. */
+static void unload_waits_for(struct __test_metadata *_metadata, const char *module, int fd)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		close(fd);
+		_exit(!!module_remove(module));
+	}
+	sleep_ms(2000);
+	ASSERT_EQ(0, waitpid(child, &status, WNOHANG));
+	close(fd);
+	ASSERT_EQ(child, waitpid(child, &status, 0));
+	ASSERT_EQ(0, status);
+	load_drivers("ours");
+}
+
 BANK_TEST(a_software_leader_that_outlives_its_member_keeps_the_driver)
 {
 	int leader = software_leader_open(pmu_cpu(bank->pmu), 0);
+	struct pmu_origin origin = pmu_origin(bank->pmu);
 
 	ASSERT_EQ(0, close(plain_open(bank, 0, leader)));
-	ASSERT_EQ(-EWOULDBLOCK, module_remove(pmu_origin(bank->pmu).module));
+	if (!kernel_is_patched())
+		return unload_waits_for(_metadata, origin.module, leader);
+
+	ASSERT_EQ(-EWOULDBLOCK, module_remove(origin.module));
 	close(leader);
 }
 

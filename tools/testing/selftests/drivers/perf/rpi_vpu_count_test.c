@@ -40,12 +40,12 @@ static struct reading run_for(int ms)
 
 TEST_F(vpu, run_of_100_ms)
 {
-	EXPECT_WITHIN(share_of_rate(run_for(100), VPU_RATE), perf_waits() ? 1 : 3);
+	EXPECT_WITHIN(share_of_rate(run_for(100), VPU_RATE), kernel_is_patched() ? 1 : 3);
 }
 
 TEST_F(vpu, run_of_1_s)
 {
-	EXPECT_WITHIN(share_of_rate(run_for(1000), VPU_RATE), perf_waits() ? 0.1 : 2.5);
+	EXPECT_WITHIN(share_of_rate(run_for(1000), VPU_RATE), kernel_is_patched() ? 0.1 : 2.5);
 }
 
 TEST_F(vpu, only_traffic_between_enable_and_disable_counts)
@@ -123,7 +123,7 @@ TEST_F(vpu, group_of_both_monitors_is_read_in_one_call)
 
 	start = traffic_accesses();
 	ASSERT_EQ(5, group_read(leader, counts, 5));
-	EXPECT_EQ(perf_waits(), accesses_since(start).mailbox);
+	EXPECT_EQ(kernel_is_patched(), accesses_since(start).mailbox);
 	EXPECT_EQ(9, counts[1]);
 	for (int bus = 1; bus <= 3; bus++)
 		EXPECT_EQ(bus * 100, counts[1 + bus]);
@@ -153,7 +153,7 @@ TEST_F(vpu, intervals_of_100_ms)
 			TH_LOG("lag %.3f ms", lag_ms);
 	}
 	TH_LOG("worst interval %.3f%%", worst * 100);
-	EXPECT_TRUE(!perf_waits() || worst <= 0.01);
+	EXPECT_TRUE(!kernel_is_patched() || worst <= 0.01);
 }
 
 static void multiplex(struct __test_metadata *_metadata, int monitor, int buses, int ms,
@@ -209,7 +209,7 @@ TEST_F_TIMEOUT(vpu, calls, 60)
 	sleep_ms(10000);
 	calls = accesses_since(start).mailbox;
 	TH_LOG("%.1f calls a second", calls / 10.0);
-	EXPECT_LE(calls, perf_waits() ? 50 : 100);
+	EXPECT_LE(calls, kernel_is_patched() ? 50 : 100);
 
 	close(fd);
 	sleep_ms(1);

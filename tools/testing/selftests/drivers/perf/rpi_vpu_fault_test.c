@@ -23,7 +23,7 @@ FIXTURE_SETUP(fault)
 	expect_in_log("Request 0x0003[08]045 returned status");
 	expect_in_log("Firmware transaction 0x0003[08]045 timeout");
 	expect_in_log("WARNING:.*rpi_firmware_property_list");
-	if (!perf_waits())
+	if (!kernel_is_patched())
 		expect_in_log("counts may be wrong");
 	vpu_restore();
 }
@@ -90,13 +90,13 @@ TEST_F(fault, outage_that_can_hide_a_wrap_is_reported)
 	traffic("firmware fault=%s", variant->shape);
 	vpu_burst(3, 1000);
 	sleep_ms(400);
-	if (perf_waits())
+	if (kernel_is_patched())
 		EXPECT_EQ(-EIO, event_try_read(wait, &reading));
 	traffic("firmware fault=none");
 	sleep_ms(1500);
 
 	EXPECT_EQ(1000, event_count(beats));
-	if (!perf_waits()) {
+	if (!kernel_is_patched()) {
 		EXPECT_TRUE(logged_once());
 		return;
 	}
@@ -172,7 +172,7 @@ FIXTURE(slow) {};
 
 FIXTURE_SETUP(slow)
 {
-	if (!perf_waits())
+	if (!kernel_is_patched())
 		expect_in_log("counts may be wrong");
 	vpu_restore();
 }
@@ -224,7 +224,7 @@ TEST_F_TIMEOUT(slow, shares_are_right_or_refused, 300)
 		for (int bus = 0; bus < 6; bus++) {
 			int err = event_try_read(fds[bus], &reading);
 			double error = fabs(share_of_rate(reading, VPU_RATE) - 1);
-			bool told = perf_waits() ? err == -EIO : logged_once();
+			bool told = kernel_is_patched() ? err == -EIO : logged_once();
 
 			EXPECT_TRUE((!err && error <= 0.03) || (told && ms >= 10))
 				TH_LOG("error %d, %.1f%% off, at %d ms", err, error * 100, ms);
@@ -259,10 +259,10 @@ TEST_F_TIMEOUT(slow, one_slow_call_spoils_no_interval_unseen, 300)
 		after.count -= before[bus].count;
 		after.enabled -= before[bus].enabled;
 		after.running -= before[bus].running;
-		if (perf_waits())
+		if (kernel_is_patched())
 			EXPECT_TRUE(fabs(share_of_rate(after, VPU_RATE) - 1) <= 0.03);
 	}
-	EXPECT_EQ(perf_waits(), refused > 0);
+	EXPECT_EQ(kernel_is_patched(), refused > 0);
 }
 
 TEST_HARNESS_MAIN

@@ -32,6 +32,11 @@ struct pmu_origin pmu_origin(const char *pmu)
 	return origin;
 }
 
+bool kernel_is_patched(void)
+{
+	return strcmp(getenv("KERNEL"), "stock") && strcmp(getenv("KERNEL"), "6.12");
+}
+
 int module_remove(const char *module)
 {
 	return syscall(SYS_delete_module, module, O_NONBLOCK) ? -errno : 0;

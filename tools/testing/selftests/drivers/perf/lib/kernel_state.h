@@ -16,6 +16,8 @@ struct pmu_origin {
 
 struct pmu_origin pmu_origin(const char *pmu);
 
+bool kernel_is_patched(void);
+
 /* Returns 0 or -errno. */
 int module_remove(const char *module);
 

@@ -6,20 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernel_state.h"
 #include "rig.h"
 
 #define VPU_RATE	100000000
 
-/* The board's kernel has the perf core's sync hook. */
-static inline bool perf_waits(void)
-{
-	return strcmp(getenv("KERNEL"), "stock") && strcmp(getenv("KERNEL"), "6.12");
-}
-
-/* Without the hook, give the driver the time that its guide asks for. */
+/* Without the perf core's sync hook, give the driver the time that its guide asks for. */
 static inline void settle(void)
 {
-	if (!perf_waits())
+	if (!kernel_is_patched())
 		sleep_ms(120);
 }
 
