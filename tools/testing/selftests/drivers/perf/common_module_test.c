@@ -23,7 +23,8 @@ BANK_TEST(an_open_event_keeps_its_driver)
 }
 
 /* An unpatched perf core lets the unload begin, so it must not end before @fd is closed. */
-static void unload_waits_for(struct __test_metadata *_metadata, const char *module, int fd)
+static void unload_waits_for(struct __test_metadata *_metadata, const char *module, int fd,
+			     int cpu)
 {
 	pid_t child = fork();
 	int status;
@@ -32,7 +33,11 @@ static void unload_waits_for(struct __test_metadata *_metadata, const char *modu
 		close(fd);
 		_exit(!!module_remove(module));
 	}
-	sleep_ms(2000);
+	/* The event outlasts its CPU too. */
+	sleep_ms(1000);
+	ASSERT_EQ(0, cpu_set_online(cpu, false));
+	sleep_ms(1000);
+	ASSERT_EQ(0, cpu_set_online(cpu, true));
 	ASSERT_EQ(0, waitpid(child, &status, WNOHANG));
 	close(fd);
 	ASSERT_EQ(child, waitpid(child, &status, 0));
@@ -47,7 +52,7 @@ BANK_TEST(a_software_leader_that_outlives_its_member_keeps_the_driver)
 
 	ASSERT_EQ(0, close(plain_open(bank, 0, leader)));
 	if (!kernel_is_patched())
-		return unload_waits_for(_metadata, origin.module, leader);
+		return unload_waits_for(_metadata, origin.module, leader, pmu_cpu(bank->pmu));
 
 	ASSERT_EQ(-EWOULDBLOCK, module_remove(origin.module));
 	close(leader);
