@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Visits to a bank's hardware: for perf, for the wrap timer and for the interrupt. */
+/* Catching a bank's wraps, by a timer or by its interrupt. */
 
 #include <linux/interrupt.h>
 
@@ -38,7 +38,7 @@ static void update_timer(struct uncore_pmu *pmu)
 	}
 }
 
-/* End a visit that was more than a good reading. */
+/* End a visit that was more than a good reading, and so may change the need to poll. */
 void uncore_finish(struct uncore_bank *bank, struct uncore_batch *batch, int err)
 {
 	uncore_settle(bank, batch, err);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The steps of batch.c. Those that perf takes for each event are inline. */
+/* Edits and visits. What perf does for each event is inline, and batch.c has the rest. */
 #ifndef UNCORE_PMU_BATCH_H
 #define UNCORE_PMU_BATCH_H
 

@@ -39,6 +39,12 @@ static int validate_group(struct perf_event *event)
 	if (leader == event)
 		return 0;
 
+#ifdef CONFIG_CGROUP_PERF
+	/* perf refuses a cgroup for the event itself. Older cores would also skip a pmu_enable. */
+	if (leader->cgrp)
+		return -EINVAL;
+#endif
+
 	/* A whole group is pinned only if the user asks. */
 	if (leader->pmu == event->pmu && to_uncore_event(leader)->pinned_by_us)
 		return -EINVAL;
@@ -127,7 +133,7 @@ static int uncore_add(struct perf_event *event, int flags)
 	if (uncore_want(ours))
 		return -EAGAIN;
 	if (ours->request.bank->defer)
-		uncore_time_schedule(event);
+		uncore_note_edit(event);
 	return 0;
 }
 
@@ -139,7 +145,7 @@ static void uncore_del(struct perf_event *event, int flags)
 	guard(raw_spinlock)(&pmu->lock);
 	uncore_unwant(ours);
 	if (ours->request.bank->defer)
-		uncore_time_schedule(event);
+		uncore_note_edit(event);
 }
 
 /* Called only to throttle a sampling group. Time runs on then, so the count must too. */
@@ -150,7 +156,6 @@ static void uncore_keep_counting(struct perf_event *event, int flags)
 /* Precedes all adds and dels. The hardware is left alone until the whole change is known. */
 static void uncore_pmu_disable(struct pmu *perf_pmu)
 {
-	WRITE_ONCE(to_uncore_pmu(perf_pmu)->editing, true);
 	__this_cpu_inc(uncore_busy);
 }
 
@@ -160,8 +165,8 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 	struct uncore_bank *bank;
 
 	raw_spin_lock(&pmu->lock);
-	WRITE_ONCE(pmu->editing, false);
 	list_for_each_entry(bank, &pmu->banks, node) {
+		WRITE_ONCE(bank->editing, false);
 		if (!bank->pending)
 			continue;
 		if (bank->defer)

@@ -62,7 +62,7 @@ int uncore_request_irq(struct uncore_bank *bank);
 void uncore_set_callbacks(struct pmu *pmu);
 
 /* sleeping.c */
-void uncore_time_schedule(struct perf_event *event);
+void uncore_note_edit(struct perf_event *event);
 void uncore_time_hand_over(struct uncore_event *event);
 bool uncore_is_misscaled(struct perf_event *event);
 
@@ -97,7 +97,10 @@ static inline void uncore_warn_of_loss(struct uncore_bank *bank)
 		uncore_bank_report(bank, "counts may be wrong, after a fault or a long delay");
 }
 
-/* Not 0 while this CPU may hold a PMU's lock: BPF can call read from anywhere. */
+/*
+ * Not 0 while this CPU may hold a PMU's lock: BPF can call read from anywhere. All of
+ * pmu_disable to pmu_enable counts, so that add and del need only the lock itself.
+ */
 DECLARE_PER_CPU(unsigned int, uncore_busy);
 
 /* With interrupts off */

@@ -5,13 +5,14 @@
 
 #include "batch.h"
 
-/* The edges of each span are added to a total, which is right whenever no span is open. */
-void uncore_time_schedule(struct perf_event *event)
+/* After an add or del. A total of times holds the edges of its spans. */
+void uncore_note_edit(struct perf_event *event)
 {
 	struct uncore_event *ours = to_uncore_event(event);
 	struct uncore_bank *bank = ours->request.bank;
 	ktime_t now = ktime_get();
 
+	WRITE_ONCE(bank->editing, true);
 	ours->times.wanted += ours->wanted ? -now : now;
 	if (ours->wanted)
 		bank->youngest = max(bank->youngest, now - ns_to_ktime(event->total_time_enabled));
@@ -69,12 +70,12 @@ void uncore_bank_update(struct uncore_bank *bank, bool read)
 
 	/* Another CPU may be half way through a rotation, with its interrupts off. */
 	do {
-		while (READ_ONCE(pmu->editing))
+		while (READ_ONCE(bank->editing))
 			cpu_relax();
 
 		guard(irq)();
 		guard(uncore)(pmu);
-		editing = READ_ONCE(pmu->editing);
+		editing = bank->editing;
 		planned = !editing && uncore_begin(bank, &batch, bank->in_use);
 	} while (editing);
 

@@ -175,6 +175,7 @@ struct uncore_bank {
 	struct list_head events;
 	struct uncore_claims *claims;
 	u64 arrivals;			/* how often the allocator has let an event in */
+	bool editing;			/* with defer(), between an add or del and pmu_enable */
 	unsigned int false_irqs;
 	const char *fault;
 	struct irq_work report;
@@ -216,7 +217,6 @@ struct uncore_pmu {
 	/* Guards the rest, and all banks and their events */
 	raw_spinlock_t lock;
 	bool may_refuse;		/* a bank sleeps, or has spoiled a count */
-	bool editing;			/* between pmu_disable and pmu_enable */
 	struct hrtimer timer;
 	ktime_t timer_period;
 };
