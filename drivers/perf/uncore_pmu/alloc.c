@@ -3,6 +3,12 @@
 
 #include "internal.h"
 
+/* The last setting is kept for users who come straight back, but binds nobody else. */
+static u64 wanted_setting(const struct uncore_claims *claims)
+{
+	return claims->used ? claims->shared : 0;
+}
+
 /*
  * Add @request to @claims. Returns its entry, or NULL if it does not fit. Sets of
  * eligible slots never overlap in part, so counting is enough, and order does not matter.
@@ -10,7 +16,7 @@
 struct uncore_claim *uncore_claim(struct uncore_claims *claims,
 				  const struct uncore_request *request)
 {
-	u64 shared = claims->used ? claims->shared : 0;
+	u64 shared = wanted_setting(claims);
 	u64 changes = (request->shared ^ shared) & ~request->shared_ignore;
 	struct uncore_claim *claim, *entry = NULL;
 	int room = hweight16(request->slots);
@@ -67,7 +73,7 @@ void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch)
 	}
 
 	claims->placed = claims->used;
-	batch->shared = claims->used ? claims->shared : 0;
+	batch->shared = wanted_setting(claims);
 }
 
 /* Take @slots to be stopped, so that their claims are placed anew. */

@@ -164,6 +164,7 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 	struct uncore_pmu *pmu = to_uncore_pmu(perf_pmu);
 	struct uncore_bank *bank;
 
+	/* pmu_disable has raised uncore_busy, which uncore_unlock() lowers. */
 	raw_spin_lock(&pmu->lock);
 	list_for_each_entry(bank, &pmu->banks, node) {
 		WRITE_ONCE(bank->editing, false);
