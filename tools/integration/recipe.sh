@@ -25,11 +25,12 @@ need_kernel() {
 	esac
 }
 
-# Paths in the checkout stand for their content; any other word for itself.
+# Paths in the checkout stand for their content; any other word for itself. The compilers
+# and checkers of the build root are an input to everything.
 fingerprint() {
 	local input
 
-	for input; do
+	for input in "${BUILD_ROOT:?}" "$@"; do
 		case $input in
 		/src/*) find "$input" -type f -print0 | sort -z | xargs -0r sha256sum ;;
 		*) echo "$input" ;;
