@@ -8,10 +8,13 @@ obj-$(if $(CONFIG_MIPS_CPS),m) += drivers/perf/mips_cm3_pmu/
 # As overrides, since the kernel's own configuration may have other values for them
 MAKEOVERRIDES += $(foreach name,UNCORE RPI_AXI HISI MIPS_CM3,CONFIG_$(name)_PMU=m)
 
+# First, as a kernel with the series has its own version of our headers
+LINUXINCLUDE := -I$(src)/include -I$(src)/arch/$(SRCARCH)/include $(LINUXINCLUDE)
+
 # $(call lacks,NAME,HEADER): tell compat.h if this kernel's HEADER does not have NAME.
 lacks = $(if $(shell grep -lw $1 $(srctree)/include/$2),,-DLACKS_$1)
 
-subdir-ccflags-y := -include $(src)/tools/integration/external/compat.h
+subdir-ccflags-y := -include $(src)/tools/packaging/compat.h
 subdir-ccflags-y += $(call lacks,config4,uapi/linux/perf_event.h)
 subdir-ccflags-y += $(call lacks,hrtimer_setup,linux/hrtimer.h)
 subdir-ccflags-y += $(call lacks,kzalloc_obj,linux/slab.h)

@@ -28,8 +28,8 @@ demo run test test-full lint bench:
 selfcheck:
 	@program=$$(mktemp) && trap 'rm -f "$$program"' EXIT && \
 		cd tools/testing/selftests/drivers/perf && \
-		$(CC) -std=gnu2x -O2 -D_GNU_SOURCE -o "$$program" \
-			selfcheck.c lib/events.c lib/expectations.c && \
+		$(CC) -std=gnu2x -O2 -D_GNU_SOURCE -I. -o "$$program" \
+			common/selfcheck.c lib/events.c lib/expectations.c && \
 		"$$program"
 
 ## Install on a real board. Results go to out/, or to OUT=folder.
@@ -38,5 +38,7 @@ selfcheck:
 ##   make apply KDIR=dir       put the suite into a Linux 7.3 source tree
 ##   make patches [KDIR=dir]   the same as a series for git am
 .PHONY: deb modules apply patches
-deb modules apply patches:
-	@tools/integration/deliver $@
+deb modules:
+	@tools/packaging/deliver $@
+apply patches:
+	@tools/series/deliver $@

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # What the checks share. Each runs in the build root, and prints TAP.
-. /src/tools/integration/recipe.sh
+. /src/tools/build-root/recipe.sh
 
 cd /src
 

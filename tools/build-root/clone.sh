@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # For checks that do as a user does, in a clone of their own.
-. /src/tools/integration/checks/check.sh
+. /src/tools/build-root/check.sh
 
 # In the cache, so that a kernel tree can be copied there by hard links
 scratch=$(mktemp -d -p /cache/work)

@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 # How recipes build the drivers and their KUnit tests. Warnings are errors.
 
-module_sources=(/src/Kbuild /src/drivers /src/tools/integration/external/compat.h
-	/src/tools/testing/kunit)
+module_sources=(/src/Kbuild /src/arch/*/include /src/drivers /src/include
+	/src/tools/packaging/compat.h)
 # shellcheck disable=SC2034 # for the recipes
 module_inputs=("${module_sources[@]}" "${BASH_SOURCE[0]}")
 
@@ -11,7 +11,7 @@ module_inputs=("${module_sources[@]}" "${BASH_SOURCE[0]}")
 make_modules() {
 	sync_files --relative --delete --exclude='.*' --exclude='*.'{o,ko,mod,mod.c,order} \
 		"${module_sources[@]/\/src/\/src\/.}" .
-	echo 'obj-m += tools/testing/kunit/' >>Kbuild
+	echo 'obj-m += drivers/perf/uncore_pmu/tests/' >>Kbuild
 	make -C "$1" M="$PWD" -j"$JOBS" W=1 KCFLAGS=-Werror "${@:2}" modules
 }
 

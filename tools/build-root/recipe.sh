@@ -5,8 +5,8 @@
 set -eu -o pipefail
 shopt -s nullglob inherit_errexit
 
-# shellcheck source=tools/integration/progress.sh
-. /src/tools/integration/progress.sh
+# shellcheck source=tools/build-root/progress.sh
+. /src/tools/build-root/progress.sh
 
 # shellcheck disable=SC2034 # for the recipes
 JOBS=$(nproc)
@@ -14,7 +14,7 @@ RECIPE=$(realpath "$0")
 
 # need RECIPE [ARG]...
 need() {
-	"/src/tools/integration/recipes/$1" "${@:2}"
+	"/src/tools/build-root/recipes/$1" "${@:2}"
 }
 
 # need_kernel ARCH FLAVOUR

@@ -2,7 +2,7 @@
 #ifndef MIPS_CM3_PMU_H
 #define MIPS_CM3_PMU_H
 
-#include "../uncore_pmu/uncore_pmu.h"
+#include <linux/perf/uncore_pmu.h>
 
 /* In the order of their overflow flags */
 enum cm3_slot { CM3_CYCLES, CM3_P0, CM3_P1, CM3_NR_SLOTS };

@@ -9,7 +9,7 @@
 #include <linux/bits.h>
 #include <linux/types.h>
 
-#include "../uncore_pmu/uncore_pmu.h"
+#include <linux/perf/uncore_pmu.h>
 
 #define RPI_AXI_GEN_CTRL		0x00
 #define RPI_AXI_GEN_ENABLE		BIT(0)

@@ -4,8 +4,7 @@
 
 #include <linux/cleanup.h>
 #include <linux/percpu.h>
-
-#include "uncore_pmu.h"
+#include <linux/perf/uncore_pmu.h>
 
 /* How long perf has scheduled an event, and how long it has really had a counter */
 struct uncore_times {

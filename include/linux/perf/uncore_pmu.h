@@ -3,8 +3,8 @@
  * The shared core of uncore PMU drivers: it knows perf, and no hardware.
  * See Documentation/driver-api/uncore-pmu.rst.
  */
-#ifndef UNCORE_PMU_H
-#define UNCORE_PMU_H
+#ifndef _LINUX_PERF_UNCORE_PMU_H
+#define _LINUX_PERF_UNCORE_PMU_H
 
 #include <linux/bitops.h>
 #include <linux/cpumask.h>

@@ -7,7 +7,7 @@
 #include <linux/bits.h>
 #include <linux/sizes.h>
 
-#include "../../uncore_pmu/uncore_pmu.h"
+#include <linux/perf/uncore_pmu.h>
 
 /* The lowest VERSION of the second generation, Hip09 */
 #define HISI_VERSION_2		0x30

@@ -27,7 +27,7 @@ from_table() {
 	done | awk 'NR == FNR { rows[$1] = rows[$1] " " $3 ($3 == "event" ? "s/" : "/") $4 ":" $5; next }
 		$2 == "hha-v2" { $3 = "HISI0244" }
 		{ for (n = split(rows[$3], row); n; n--) print $1 "/" row[n] }' \
-		/tests/data/hisi-abi.tsv - | sort
+		/tests/hisi-abi.tsv - | sort
 }
 
 # within PART WHOLE: every line of one file is in the other
