@@ -21,6 +21,6 @@ subdir-ccflags-y += $(call lacks,kzalloc_obj,linux/slab.h)
 subdir-ccflags-y += $(call lacks,PERF_SYNC_READ,linux/perf_event.h)
 
 ifdef CONFIG_MIPS_CPS
-$(if $(call lacks,GCR_DB_ACCESSOR_RW,../arch/mips/include/asm/mips-cm.h), \
+$(if $(shell grep -sLw mips_cm_lock_other $(objtree)/Module.symvers), \
 	$(error The CM3 driver needs a patched kernel: use "make apply" or "make patches"))
 endif

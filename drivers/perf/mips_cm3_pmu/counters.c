@@ -3,7 +3,7 @@
 
 #include <linux/bitfield.h>
 
-#include <asm/mips-cps.h>
+#include <asm/mips-cm-pmu.h>
 
 #include "cm3.h"
 
