@@ -120,7 +120,7 @@ debian_get() {
 	local apt=(apt-get -o "Dir::State::Lists=$state" -o "Dir::Cache=$state"
 		-o "Dir::Etc::SourceList=$state.list" -o "APT::Architecture=$2"
 		-o "APT::Architectures=$2" -o Acquire::Retries=3 -o APT::Sandbox::User=root
-		-o "Acquire::Check-Valid-Until=${APT_CHECK_AGE:?}")
+		-o "Acquire::Check-Valid-Until=${APT_CHECK_AGE:?}" -o "APT::Default-Release=$1")
 	"${apt[@]}" --error-on=any update
 	"${apt[@]}" "${@:3}"
 }
