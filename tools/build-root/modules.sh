@@ -11,7 +11,6 @@ module_inputs=("${module_sources[@]}" "${BASH_SOURCE[0]}")
 make_modules() {
 	sync_files --relative --delete --exclude='.*' --exclude='*.'{o,ko,mod,mod.c,order} \
 		"${module_sources[@]/\/src/\/src\/.}" .
-	echo 'obj-m += drivers/perf/uncore_pmu/tests/' >>Kbuild
 	make -C "$1" M="$PWD" -j"$JOBS" W=1 KCFLAGS=-Werror "${@:2}" modules
 }
 

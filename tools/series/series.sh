@@ -73,7 +73,7 @@ start_repository() {
 	} | copy_files "$1" "$PWD"
 	plain_git init -q --template=
 	# What editors and compilers leave among our files
-	printf '%s\n' '.*' '*~' '*.'{ko,mod,mod.c,o,order,orig,pyc,rej} |
+	printf '%s\n' '.*' '!.'{gitignore,kunitconfig} '*~' '*.'{ko,mod,mod.c,o,order,orig,pyc,rej} |
 		install -D /dev/stdin .git/info/exclude
 	plain_git add --force .
 	plain_git commit -q -m base

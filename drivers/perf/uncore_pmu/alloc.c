@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The allocator: which requests fit together, and which slots they get. */
 
+#include <kunit/visibility.h>
+
 #include "internal.h"
 
 /* The last setting is kept for users who come straight back, but binds nobody else. */
@@ -50,6 +52,7 @@ struct uncore_claim *uncore_claim(struct uncore_claims *claims,
 	uncore_hold(claims, entry);
 	return entry;
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_claim);
 
 /* Give each claim a slot, and put the difference from the hardware's state in @batch. */
 void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch)
@@ -75,6 +78,7 @@ void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch)
 	claims->placed = claims->used;
 	batch->shared = wanted_setting(claims);
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_assign_slots);
 
 /* Take @slots to be stopped, so that their claims are placed anew. */
 void uncore_forget_slots(struct uncore_bank *bank, unsigned long slots)
@@ -86,3 +90,4 @@ void uncore_forget_slots(struct uncore_bank *bank, unsigned long slots)
 		if (slots & BIT(claims->list[__ffs(left)].slot))
 			claims->placed &= ~BIT(__ffs(left));
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_forget_slots);

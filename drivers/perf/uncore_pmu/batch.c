@@ -6,6 +6,8 @@
  * and destroyed between a plan and its settling.
  */
 
+#include <kunit/visibility.h>
+
 #include "batch.h"
 
 void uncore_init_counters(struct uncore_bank *bank)
@@ -19,6 +21,7 @@ void uncore_init_counters(struct uncore_bank *bank)
 			mul_u64_u64_div_u64(BIT_ULL(type->width), NSEC_PER_SEC, bank->top_rate);
 	}
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_init_counters);
 
 static u64 counters_of(const struct uncore_bank *bank, unsigned long slots)
 {
@@ -78,6 +81,7 @@ void uncore_plan(struct uncore_bank *bank, struct uncore_batch *batch)
 	bank->period = poll_period(bank, types);
 	bank->pending = 0;
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_plan);
 
 static void spoil(struct uncore_event *event)
 {
@@ -167,3 +171,4 @@ void uncore_settle(struct uncore_bank *bank, const struct uncore_batch *batch, i
 		counter->initial = 0;
 	}
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_settle);

@@ -3,7 +3,6 @@
 
 #include <linux/module.h>
 
-#include "alloc.c"
 #include "bank_fixture.h"
 
 #define NR_SLOTS	5
@@ -255,4 +254,5 @@ static struct kunit_suite alloc_suite = {
 kunit_test_suite(alloc_suite);
 
 MODULE_DESCRIPTION("KUnit tests of the uncore PMU core");
+MODULE_IMPORT_NS("EXPORTED_FOR_KUNIT_TESTING");
 MODULE_LICENSE("GPL");

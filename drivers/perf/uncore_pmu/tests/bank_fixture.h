@@ -6,7 +6,7 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
-#include "internal.h"
+#include "../internal.h"
 
 struct bank_fixture {
 	struct uncore_pmu pmu;

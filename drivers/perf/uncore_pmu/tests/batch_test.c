@@ -3,7 +3,7 @@
 
 #include <linux/units.h>
 
-#include "batch.c"
+#include "../batch.h"
 #include "bank_fixture.h"
 
 #define NR_SLOTS	3
@@ -38,11 +38,6 @@ struct machine {
 	u32 codes[NR_SLOTS];
 	u64 registers[NR_SLOTS][NR_TYPES];
 };
-
-/* Only a bank with defer() is timed, and this one has none. */
-void uncore_time_hand_over(struct uncore_event *event)
-{
-}
 
 static void machine_init(struct machine *machine, u64 seed)
 {
