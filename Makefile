@@ -22,15 +22,12 @@ help:
 demo run test test-full lint bench:
 	@tools/emulation/launch $@
 
-## On a real board, with its driver loaded. This needs only a C compiler, and root.
+## On a real board, with its driver loaded. This needs GCC 16, and root.
 ##   make selfcheck            check the counts against a memory copy, and print a report
-.PHONY: selfcheck
-selfcheck:
-	@program=$$(mktemp) && trap 'rm -f "$$program"' EXIT && \
-		cd tools/testing/selftests/drivers/perf && \
-		$(CC) -std=gnu2x -O2 -D_GNU_SOURCE -I. -o "$$program" \
-			common/selfcheck.c lib/events.c lib/expectations.c && \
-		"$$program"
+##   make selfcheck-static     on a PC: build that check for boards without GCC 16, into out/
+.PHONY: selfcheck selfcheck-static
+selfcheck selfcheck-static:
+	@tools/packaging/selfcheck $@
 
 ## Install on a real board. Results go to out/, or to OUT=folder.
 ##   make deb                  a DKMS package, for Raspberry Pi OS and Debian

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # For checks that do as a user does, in a clone of their own.
-. /src/tools/build-root/check.sh
+. /src/tools/build-root/steps.sh
 
 # In the cache, so that a kernel tree can be copied there by hard links
-scratch=$(mktemp -d -p /cache/work)
+scratch=$(mktemp -d -p /cache/work) || exit
 trap 'rm -rf "$scratch"' EXIT
 
 # The files as they are now, committed or not, go into a repository for the clone.
@@ -14,11 +14,6 @@ git --git-dir="$scratch/origin" --work-tree=/src -c user.name=check -c user.emai
 	commit -q -m files
 git clone -q "file://$scratch/origin" "$scratch/a clone"
 cd "$scratch/a clone" || exit
-
-# A failed check must not end the script.
-set +e
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /src/tools/testing/selftests/drivers/perf/lib/tap.sh
 
 # says TEXT COMMAND...: it succeeds, and prints TEXT
 says() {

@@ -19,13 +19,13 @@
 
 #include "lib/rig.h"
 
-#define MAX_EVENTS	1000
+constexpr int MAX_EVENTS = 1000;
 /* The cheapest of these is one that no timer tick or cold cache fell into. */
-#define REPEATS		3
+constexpr int REPEATS = 3;
 /* And of these, one that no background work fell into */
-#define SPINS		5
-#define SPIN_LOOPS	20000000
-#define IDLE_SECONDS	1000
+constexpr int SPINS = 5;
+constexpr int SPIN_LOOPS = 20000000;
+constexpr int IDLE_SECONDS = 1000;
 
 enum { READS, WRITES, MAILBOX, INSTRUCTIONS, MEASURES };
 
@@ -40,7 +40,7 @@ static int fds[MAX_EVENTS];
 
 static double instructions(void)
 {
-	return strtoull(traffic("instructions"), NULL, 10);
+	return strtoull(traffic("instructions"), nullptr, 10);
 }
 
 static struct cost measure(void (*action)(int index), int index)
@@ -86,7 +86,7 @@ static void open_in(int index, int leader)
 		errx(1, "%s: event %d: %s", label, index, strerror(-fds[index]));
 }
 
-static void do_nothing(int index) { }
+static void do_nothing([[maybe_unused]] int index) { }
 static void do_open(int index) { open_in(index, NO_LEADER); }
 static void do_enable(int index) { event_enable(fds[index]); }
 static void do_read(int index) { event_read(fds[index]); }
@@ -156,7 +156,7 @@ static void group(void)
 	for_all(do_close, members);
 }
 
-static void spin(int index)
+static void spin([[maybe_unused]] int index)
 {
 	for (int i = 0; i < SPIN_LOOPS; i++)
 		asm volatile("");
@@ -185,7 +185,7 @@ static void rotation(void)
 
 static char command[1 << 16];
 
-static void run_command(int index)
+static void run_command([[maybe_unused]] int index)
 {
 	if (system(command))
 		errx(1, "failed: %s", command);
@@ -201,7 +201,7 @@ static void perf_stat(const char *operation, const char *options)
 	report(operation, 0, measure(run_command, 0));
 }
 
-static void idle(int index)
+static void idle([[maybe_unused]] int index)
 {
 	sleep_ms(IDLE_SECONDS * 1000);
 }

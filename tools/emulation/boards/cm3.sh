@@ -13,7 +13,7 @@ cm3_board() {
 	echo "/ { coherency-manager { compatible = \"$1\"; $interrupt }; };" |
 		cat /src/tools/emulation/boards/boston.dts - | dtc -o board.dtb
 
-	arch=mips
+	arch=mips family=cm3
 	port=0x17000000
 	# lpj spares each cluster the calibration of its delay loop.
 	append='console=ttyS0 lpj=2000000'

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 # What the Kunpeng boards share: virt under UEFI, three NUMA nodes, and broken units.
-arch=arm64 port=0x0b000000 append=console=ttyAMA0
+arch=arm64 family=hisi port=0x0b000000 append=console=ttyAMA0
 
 # Above the RAM, and above the SPIs of virt's own devices
 next_address=$((0xa0000000)) next_spi=256 next_uid=1000

@@ -7,7 +7,7 @@ pi_board() {
 	local tree
 
 	tree=$(need rpi-tree "$BOARD" "${TREE:-mainline}")
-	append=console=ttyAMA0
+	family=rpi append=console=ttyAMA0
 	machine=("${@:3}" -dtb "$tree/tree.dtb" -device "rpi-axi,soc=$1,address=$2")
 }
 

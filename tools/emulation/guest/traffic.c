@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "traffic_port.h"
+#include "lib/traffic_port.h"
 
 int main(int argc, char **argv)
 {

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
 # The guest's part of the dkms check.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+KSELFTEST=/tests/kselftest
+# shellcheck source=tools/testing/selftests/drivers/perf/lib/checks.sh
+. /tests/drivers/perf/lib/checks.sh
 
 for folder in dev proc sys; do
 	mount --bind /$folder /debian/$folder

@@ -7,8 +7,10 @@
 #include "kselftest_harness.h"
 #include "lib/rig.h"
 
-#define CLUSTER_CPUS	4
-#define ALL_CPUS	(2 * CLUSTER_CPUS)
+BEFORE_TESTS(need_model("cm3"));
+
+constexpr int CLUSTER_CPUS = 4;
+constexpr int ALL_CPUS = 2 * CLUSTER_CPUS;
 
 static bool cm_powered(void)
 {

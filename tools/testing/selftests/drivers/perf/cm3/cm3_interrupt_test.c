@@ -4,6 +4,8 @@
 #include "kselftest_harness.h"
 #include "lib/cm3.h"
 
+BEFORE_TESTS(need_pmu("cm3"));
+
 TEST(ten_seconds_of_cycles_take_four_interrupts)
 {
 	uint64_t cycles = cm3_get(0, "cycles");

@@ -12,6 +12,8 @@
 #include "kselftest_harness.h"
 #include "lib/rig.h"
 
+BEFORE_TESTS(need_model("cm3"));
+
 #define GCR_ADDRESS	0x16100000
 #define CPC_ADDRESS	0x16200000
 #define UNIT_SIZE	0x8000
@@ -54,7 +56,7 @@ static void put(int offset, uint32_t value)
 
 static void *map_unit(off_t address)
 {
-	void *unit = mmap(NULL, UNIT_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
+	void *unit = mmap(nullptr, UNIT_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
 			  open("/dev/mem", O_RDWR | O_SYNC), address);
 
 	if (unit == MAP_FAILED)

@@ -4,6 +4,8 @@
 #include "kselftest_harness.h"
 #include "lib/cm3.h"
 
+BEFORE_TESTS(need_pmu("cm3"));
+
 #define PMU	"mips_cm3_pmu_1"
 
 FIXTURE(owner) {};

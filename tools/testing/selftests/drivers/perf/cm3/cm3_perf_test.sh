@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The CM3 PMU through the perf tool, on a board with two clusters.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu cm3
 
 pmu=/sys/bus/event_source/devices/mips_cm3_pmu_1
 

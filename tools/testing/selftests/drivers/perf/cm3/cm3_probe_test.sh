@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # cm3_probe_test.sh [WORD]...: the CM3 driver has logged what these words stand for,
 # and each PMU has as many counters as it said.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_model cm3
 
 counters=${COUNTERS:-2}
 cluster=0

@@ -4,6 +4,8 @@
 #include "kselftest_harness.h"
 #include "lib/cm3.h"
 
+BEFORE_TESTS(need_pmu("cm3"));
+
 /* Member N of a group, with nothing else changed, comes 2^N times: a count names its members. */
 static uint64_t members_counted(const char *terms, const char *event, const char *group, int size)
 {

@@ -4,6 +4,8 @@
 #include "kselftest_harness.h"
 #include "lib/cm3.h"
 
+BEFORE_TESTS(need_pmu("cm3"));
+
 TEST(cost_of_a_group)
 {
 	int group = cm3_open_full_group(1);

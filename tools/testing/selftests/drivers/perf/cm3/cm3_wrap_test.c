@@ -4,8 +4,10 @@
 #include "kselftest_harness.h"
 #include "lib/cm3.h"
 
-#define TURN	0x100000000ULL
-#define HZ	1800000000ULL
+BEFORE_TESTS(need_pmu("cm3"));
+
+constexpr unsigned long long TURN = 0x100000000;
+constexpr unsigned long long HZ = 1800000000;
 
 FIXTURE(wrap) {
 	int cluster;

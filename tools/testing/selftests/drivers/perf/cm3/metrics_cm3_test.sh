@@ -1,10 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The CM3's metrics and descriptions in perf. The clusters differ in rates and in ratios.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/metrics.sh
-. /tests/metrics.sh
+. "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/metrics.sh"
+need_pmu cm3
 
 # stream CLUSTER MILLIONS_A_SECOND ATTRIBUTE...
 stream() {

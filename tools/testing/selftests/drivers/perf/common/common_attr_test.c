@@ -18,6 +18,8 @@
 #include "lib/random.h"
 #include "lib/reference.h"
 
+BEFORE_TESTS(need_pmu("any"));
+
 static unsigned long seed;
 static int nr_threads;
 static atomic_int current;	/* the bank under test, or nr_banks at the end */
@@ -209,7 +211,7 @@ static void *disturb(void *number)
 			close(fd);
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool starts_pmu(int bank)
@@ -224,7 +226,7 @@ int main(int argc, char **argv)
 
 	if (argc < 3 || argc > 4)
 		errx(2, "usage: %s SEED ATTRS [THREADS]", argv[0]);
-	seed = strtoul(argv[1], NULL, 0);
+	seed = strtoul(argv[1], nullptr, 0);
 	nr_threads = argc == 4 ? atoi(argv[3]) : 1;
 	if (nr_threads < 1 || nr_threads > ARRAY_SIZE(threads))
 		errx(2, "THREADS is from 1 to %zu", ARRAY_SIZE(threads));
@@ -238,14 +240,14 @@ int main(int argc, char **argv)
 		errx(1, "cannot read the kernel log");
 
 	for (uintptr_t i = 1; i < nr_threads; i++)
-		if (pthread_create(&threads[i], NULL, disturb, (void *)i))
+		if (pthread_create(&threads[i], nullptr, disturb, (void *)i))
 			errx(1, "cannot start a thread");
 	for (int i = 0; i < nr_banks; i++)
 		if (starts_pmu(i))
 			test_pmu(&banks[i], atol(argv[2]));
 	current = nr_banks;
 	for (int i = 1; i < nr_threads; i++)
-		pthread_join(threads[i], NULL);
+		pthread_join(threads[i], nullptr);
 
 	ksft_test_result(late_reads <= reads / 20, "%ld of %ld reads were refused as late\n",
 			 (long)late_reads, (long)reads);

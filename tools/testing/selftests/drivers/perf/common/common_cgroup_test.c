@@ -6,6 +6,8 @@
 
 #include "lib/each_bank.h"
 
+BEFORE_TESTS(need_pmu("any"));
+
 #define CGROUP	"/sys/fs/cgroup"
 
 BANK_TEST(a_group_that_follows_a_cgroup_is_refused)
@@ -13,7 +15,7 @@ BANK_TEST(a_group_that_follows_a_cgroup_is_refused)
 	struct perf_event_attr attr = { .size = sizeof(attr), .type = PERF_TYPE_SOFTWARE };
 	int cgroup, leader;
 
-	ASSERT_EQ(0, mount("none", CGROUP, "cgroup2", 0, NULL));
+	ASSERT_EQ(0, mount("none", CGROUP, "cgroup2", 0, nullptr));
 	cgroup = open(CGROUP, O_RDONLY);
 	leader = syscall(SYS_perf_event_open, &attr, cgroup, pmu_cpu(bank->pmu), NO_LEADER,
 			 PERF_FLAG_PID_CGROUP);

@@ -6,6 +6,8 @@
 #include "lib/each_bank.h"
 #include "lib/kernel_state.h"
 
+BEFORE_TESTS(need_pmu("any"));
+
 #define PLATFORM	"/sys/bus/platform"
 #define FAILSLAB	"/sys/kernel/debug/failslab"
 

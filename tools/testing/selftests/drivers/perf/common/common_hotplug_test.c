@@ -5,8 +5,10 @@
 #include "lib/each_bank.h"
 #include "lib/kernel_state.h"
 
-#define RATE	10000000
-#define BURST	12345
+BEFORE_TESTS(need_pmu("any"));
+
+constexpr int RATE = 10000000;
+constexpr int BURST = 12345;
 
 struct watch {
 	const struct bank *bank;

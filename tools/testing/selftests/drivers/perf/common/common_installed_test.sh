@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # What a user tries first after installing. It needs none of our patches, to Linux or perf.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu any
 
 # shows EVENT COUNT TRAFFIC...
 shows() {

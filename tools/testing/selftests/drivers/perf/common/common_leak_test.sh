@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Unload the drivers, and look for memory that earlier tests made them lose.
 # Needs KERNEL=debug and APPEND=kmemleak=on.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_model any
 
 # MIPS frees memory early in a CPU's boot, where kmemleak must not use RCU yet.
 case $BOARD in

@@ -5,7 +5,9 @@
 #include "lib/each_bank.h"
 #include "lib/kernel_state.h"
 
-#define NR_LOADS	20
+BEFORE_TESTS(need_pmu("any"));
+
+constexpr int NR_LOADS = 20;
 
 BANK_TEST(an_open_event_keeps_its_driver)
 {

@@ -4,9 +4,11 @@
 #include "lib/kernel_state.h"
 #include "lib/random.h"
 
-#define MAX_SLOTS	16
-#define NR_ORDERS	24
-#define NOBODY		65534
+BEFORE_TESTS(need_pmu("any"));
+
+constexpr int MAX_SLOTS = 16;
+constexpr int NR_ORDERS = 24;
+constexpr int NOBODY = 65534;
 
 static int open_on_owner(const struct bank *bank, struct perf_event_attr attr)
 {

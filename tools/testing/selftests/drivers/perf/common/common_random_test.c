@@ -25,12 +25,14 @@
 #include "lib/ledger.h"
 #include "lib/random.h"
 
-#define MAX_THREADS	8
-#define HISTORY		128
-#define MAX_EVENTS	40
-#define MAX_BURST	5000
+BEFORE_TESTS(need_pmu("any"));
+
+constexpr int MAX_THREADS = 8;
+constexpr int HISTORY = 128;
+constexpr int MAX_EVENTS = 40;
+constexpr int MAX_BURST = 5000;
 /* Enough for a driver to notice that an outage is over */
-#define RECOVERY_MS	2500
+constexpr int RECOVERY_MS = 2500;
 #define TWO_TICKS	"8"
 
 struct event {
@@ -54,7 +56,7 @@ struct worker {
 };
 
 static struct worker workers[MAX_THREADS];
-static __thread struct worker *self;
+static thread_local struct worker *self;
 
 static unsigned long seed;
 static long nr_operations;
@@ -315,7 +317,7 @@ static void open_software_group(struct event *leader, struct event *member, stru
 	*leader = (struct event) { .bank = bank, .attr = plain_attr(bank, 0) };
 	leader->attr.type = PERF_TYPE_SOFTWARE;
 	leader->attr.config = PERF_COUNT_SW_DUMMY;
-	if (try_open(leader, NULL) && !open_hardware(member, bank, leader))
+	if (try_open(leader, nullptr) && !open_hardware(member, bank, leader))
 		close_event(leader);
 }
 
@@ -334,7 +336,7 @@ static void open_event(struct event *event)
 	else if (!other->fd && other != event && one_in(3))
 		open_software_group(event, other, bank);
 	else
-		open_hardware(event, bank, NULL);
+		open_hardware(event, bank, nullptr);
 }
 
 /* The CPU may be offline. */
@@ -360,7 +362,7 @@ static void toggle_cpu(void)
 	cpus_changed = true;
 }
 
-static void disable_again(struct event *event, void *unused)
+static void disable_again(struct event *event, [[maybe_unused]] void *data)
 {
 	if (!event->enabled)
 		disable(event);
@@ -392,7 +394,7 @@ static void take_machine(void)
 	if (!atomic_exchange(&cpus_changed, false))
 		return;
 	/* perf enables the events that it migrates, and does not wait for a sleeping bank. */
-	for_all_events(disable_again, NULL);
+	for_all_events(disable_again, nullptr);
 	if (!reloading)
 		lengthen_turns();
 	sleep_ms(nr_workers > 1 ? 50 : 2);
@@ -649,14 +651,14 @@ static void *work(void *worker)
 	take_machine();
 	close_from(0);
 	release_machine();
-	return NULL;
+	return nullptr;
 }
 
 int main(int argc, char **argv)
 {
 	if (argc < 3 || argc > 4)
 		errx(2, "usage: %s SEED OPERATIONS [THREADS]", argv[0]);
-	seed = strtoul(argv[1], NULL, 0);
+	seed = strtoul(argv[1], nullptr, 0);
 	nr_operations = atol(argv[2]);
 	nr_workers = argc == 4 ? atoi(argv[3]) : 1;
 	if (nr_workers < 1 || nr_workers > MAX_THREADS)
@@ -673,11 +675,11 @@ int main(int argc, char **argv)
 
 	for (int i = 0; i < nr_workers; i++) {
 		workers[i].number = i;
-		if (pthread_create(&workers[i].thread, NULL, work, &workers[i]))
+		if (pthread_create(&workers[i].thread, nullptr, work, &workers[i]))
 			errx(1, "cannot start a thread");
 	}
 	for (int i = 0; i < nr_workers; i++)
-		pthread_join(workers[i].thread, NULL);
+		pthread_join(workers[i].thread, nullptr);
 
 	self = workers;
 	end_outages();

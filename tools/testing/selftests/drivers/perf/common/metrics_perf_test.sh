@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # metrics_perf_test.sh PART...: perf's own tests, unmodified. The parts are "sysfs", "parse",
 # "json", and, with TESTS=perf, "events" and "metrics".
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu any
 
 OUR_METRICS='(axi|cm3|hisi|cpa)_'
 

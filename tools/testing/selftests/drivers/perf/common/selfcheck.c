@@ -20,18 +20,19 @@
 #include "lib/events.h"
 #include "lib/expectations.h"
 #include "lib/format.h"
+#include "lib/skip.h"
 
 /* Larger than any of these chips' caches */
-#define BUFFER_BYTES	(64 << 20)
-#define COPIES		4
+constexpr int BUFFER_BYTES = 64 << 20;
+constexpr int COPIES = 4;
 /* No beat, line or request is over 128 bytes; caches may absorb half. */
-#define LEAST_MOVE	(1ULL * COPIES * BUFFER_BYTES / 256)
+constexpr int LEAST_MOVE = COPIES * BUFFER_BYTES / 256;
 
 /* Counters start one after the other, and no two copies are quite alike. */
-#define SLACK_TOGETHER	0.01
-#define SLACK_APART	0.2
+constexpr double SLACK_TOGETHER = 0.01;
+constexpr double SLACK_APART = 0.2;
 
-#define MAX_EVENTS	1024
+constexpr int MAX_EVENTS = 1024;
 
 enum verdict { PASS, FAIL, SKIP, VERDICTS };
 
@@ -93,7 +94,7 @@ static void describe_machine(void)
 	printf("# Copying on CPU %d with %s\n", copying_cpu, command[0] ?: "memcpy");
 }
 
-/* Returns NULL, or why the event's count is of no use. */
+/* Returns nullptr, or why the event's count is of no use. */
 static const char *read_whole(int fd, unsigned long long *sum)
 {
 	struct reading reading;
@@ -103,7 +104,7 @@ static const char *read_whole(int fd, unsigned long long *sum)
 	if (error)
 		return strerror(-error);
 	*sum += reading.count;
-	return reading.running < reading.enabled ? "something else is using the counters" : NULL;
+	return reading.running < reading.enabled ? "something else is using the counters" : nullptr;
 }
 
 /* Returns false for a PMU that is powered down. */
@@ -159,10 +160,10 @@ static bool concerns(const struct expectation *what, const char *pmu)
 	return matches(what->pmus, pmu) && matches(what->identifiers, pmu_file(pmu, "identifier"));
 }
 
-/* Returns NULL, or why an event did not open. */
+/* Returns nullptr, or why an event did not open. */
 static const char *open_side(struct side *side, const struct expectation *what, const char *text)
 {
-	char *events = text ? strdupa(text) : NULL, *event;
+	char *events = text ? strdupa(text) : nullptr, *event;
 
 	while ((event = strsep(&events, "+"))) {
 		for (int i = 0; i < nr_pmus; i++) {
@@ -178,12 +179,12 @@ static const char *open_side(struct side *side, const struct expectation *what, 
 			side->fds[side->nr++] = fd;
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const char *close_side(struct side *side)
 {
-	const char *fault = NULL;
+	const char *fault = nullptr;
 
 	while (side->nr)
 		fault = read_whole(side->fds[--side->nr], &side->count) ?: fault;
@@ -204,7 +205,7 @@ static void copy_memory(void)
 		return;
 	}
 
-	errno = posix_spawnp(&pid, command[0], NULL, NULL, command, environ);
+	errno = posix_spawnp(&pid, command[0], nullptr, nullptr, command, environ);
 	if (errno || waitpid(pid, &status, 0) < 0)
 		err(2, "%s", command[0]);
 	if (status)
@@ -225,7 +226,7 @@ static const char *measure(const struct expectation *what, struct side *left, st
 	bool together = what->relation != MOVES && !what->apart;
 	/* On an unpatched kernel, a Pi's VPU counts start and arrive late. */
 	int lag_us = strncmp(what->left, "vpu_", strlen("vpu_")) ? 0 : 120000;
-	const char *fault = NULL;
+	const char *fault = nullptr;
 	long long duration;
 
 	/* The left side counts within the time of the right, and so cannot gain on it. */
@@ -263,7 +264,7 @@ static bool holds(const struct expectation *what, double left, double right)
 /* The VPU's events, for one, exist only with firmware that serves them. */
 static bool has_events(const char *pmu, const char *text)
 {
-	char *events = text ? strdupa(text) : NULL, *event;
+	char *events = text ? strdupa(text) : nullptr, *event;
 
 	while ((event = strsep(&events, "+")))
 		if (!file_text(PMU_DEVICES "/%s/events/%s", pmu, strsep(&event, ",")))
@@ -333,16 +334,16 @@ static void prepare_copy(void)
 	target = source + BUFFER_BYTES;
 }
 
-int main(int argc, char **argv)
+int main([[maybe_unused]] int argc, char **argv)
 {
 	int found, expected = 0;
 
 	command = argv + 1;
 	found = scandir(PMU_DEVICES, &pmus, is_ours, versionsort);
 	if (found <= 0)
-		errx(2, "no Raspberry Pi AXI, MIPS CM3 or HiSilicon PMU: is its driver loaded?");
+		skip_all("no Raspberry Pi AXI, MIPS CM3 or HiSilicon PMU: is its driver loaded?");
 	if (geteuid())
-		errx(2, "counting for the whole system needs root");
+		skip_all("counting for the whole system needs root");
 
 	setlinebuf(stdout);
 	prepare_copy();

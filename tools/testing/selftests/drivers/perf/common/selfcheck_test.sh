@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # selfcheck_test.sh [CHIP]: the board self-check, with the traffic that a copy would make.
 # CHIP is the Pi whose model the board has been given in place of its own.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu any
 
 LINES=$((256 * 1024 * 1024 / 64))
 
@@ -85,7 +85,7 @@ pi5-d0)
 	check "traffic that is there anyway is no copy" \
 		verdict 1 '^not ok .* cpu_rtrans rises' 0 sleep 0.1
 	drivers none
-	check "no driver is an error" verdict 2 'is its driver loaded' 0
+	check "no driver is a skip" verdict "$KSFT_SKIP" 'is its driver loaded' 0
 	;;
 kunpeng*)
 	check "a copy that moves another cluster's cache fails" \

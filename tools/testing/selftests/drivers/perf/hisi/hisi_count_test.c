@@ -7,8 +7,10 @@
 #include "kselftest_harness.h"
 #include "lib/hisi_kinds.h"
 
+BEFORE_TESTS(need_pmu("hisi"));
+
 /* More accesses than any one system call or interrupt below makes */
-#define POSITIONS	20
+constexpr int POSITIONS = 20;
 
 /* A test whose body runs for each kind of unit that meets a condition */
 #define KIND_TEST(name, condition)							\
@@ -16,7 +18,7 @@
 			      const struct hisi_kind *kind);				\
 	TEST_F_TIMEOUT(kinds, name, 100000)						\
 	{										\
-		const struct hisi_kind *kind = NULL;					\
+		const struct hisi_kind *kind = nullptr;					\
 											\
 		while ((kind = hisi_next_kind(kind))) {					\
 			self->pmu = kind->pmu;						\

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # hisi_fault_test.sh firmware|interrupt: a bad unit gives one clear message, and harms no other.
 # "firmware" needs kunpeng920 with every bad TREE variant.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu hisi
 
 # says TIMES REGEX
 says() {

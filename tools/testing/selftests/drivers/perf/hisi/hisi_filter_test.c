@@ -7,6 +7,8 @@
 #include "kselftest_harness.h"
 #include "lib/hisi_kinds.h"
 
+BEFORE_TESTS(need_pmu("hisi"));
+
 /* A code that every filter of the unit applies to, uring_channel included */
 #define CODE(pmu)	(strstr(pmu, "noc") ? 0x05 : 0x50)
 
@@ -71,16 +73,16 @@ static const struct synonym {
 } synonyms[] = {
 	{ L3C_V2, { "tt_core=3", "tt_core_deprecated=3" }, "core=1", "core=2" },
 	{ L3C_V2, { "config1=0", "tt_core=0,tt_req=0,datasrc_cfg=0" },
-		  "core=9 req=6 datasrc=1", NULL },
+		  "core=9 req=6 datasrc=1", nullptr },
 	{ HHA_V2, { "srcid_cmd=1,srcid_msk=0x1f", "srcid_msk=0x1f" }, "srcid=0", "srcid=0x20" },
 	{ HHA_V2, { "srcid_cmd=5", "srcid_cmd=5,srcid_en=1" }, "srcid=5", "srcid=0" },
-	{ HHA_V2, { "config1=0", "srcid_cmd=0,srcid_msk=0" }, "srcid=5", NULL },
+	{ HHA_V2, { "config1=0", "srcid_cmd=0,srcid_msk=0" }, "srcid=5", nullptr },
 	{ SLLC_V2, { "config1=0", "tgtid_min=0,tgtid_max=0,srcid_cmd=0" },
-		   "srcid=5 tgtid=6", NULL },
-	{ PA_V2, { "config1=0", "tgtid_cmd=0,srcid_cmd=0" }, "srcid=5 tgtid=6", NULL },
+		   "srcid=5 tgtid=6", nullptr },
+	{ PA_V2, { "config1=0", "tgtid_cmd=0,srcid_cmd=0" }, "srcid=5 tgtid=6", nullptr },
 	{ UC_V2, { "uring_channel=1", "uring_channel=3" }, "uring=3", "uring=2" },
 	{ NOC, { "ch=0", "ch=7" }, "ch=7", "ch=2" },
-	{ ITS, { "config1=0", "int_en=0,int_id=0" }, "intid=7", NULL },
+	{ ITS, { "config1=0", "int_en=0,int_id=0" }, "intid=7", nullptr },
 	{}
 };
 

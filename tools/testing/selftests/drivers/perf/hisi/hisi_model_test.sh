@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The HiSilicon models themselves, with no driver: each rule bites, and each quirk shows.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_model hisi
 
 drivers none
 traffic hisi-reset

@@ -1,10 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # hisi_peer_cost_test.sh L3C: register accesses of "perf stat" under both drivers.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/hisi_peer.sh
-. /tests/hisi_peer.sh
+. "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/hisi_peer.sh"
+need_model hisi
 
 pmu=${1:?name an L3C}
 rate=10000000

@@ -9,9 +9,11 @@
 
 #include "lib/hisi_peer.h"
 
-#define WANTED		1000
-#define UNWANTED	70000
-#define MAX_COUNTERS	16
+BEFORE_TESTS(need_model("hisi"));
+
+constexpr int WANTED = 1000;
+constexpr int UNWANTED = 70000;
+constexpr int MAX_COUNTERS = 16;
 
 struct unit {
 	char pmu[32];
@@ -59,7 +61,7 @@ static const struct filter filters[] = {
 	{ L3CS, 0x02, "tt_req=5", "req=5", "req=7" },
 	{ L3CS, 0x02, "tt_req=6", "req=6", "req=4" },
 	{ L3CS, 0x02, "tt_req=7", "req=7", "req=6" },
-	{ L3CS, 0x02, "tt_req=0,tt_core=0", "req=6 core=9", NULL },
+	{ L3CS, 0x02, "tt_req=0,tt_core=0", "req=6 core=9", nullptr },
 	{ "l3c-v2", 0xb9, "datasrc_cfg=0xf", "datasrc=0xf", "datasrc=0xe" },
 	{ "l3c-v2", 0xb9, "datasrc_cfg=0x10", "datasrc=0x10", "datasrc=0x1" },
 	{ "l3c-v2 hha-v2", 0x01, "datasrc_skt=1", "skt=1", "skt=0" },
@@ -70,7 +72,7 @@ static const struct filter filters[] = {
 	  "srcid=0x155" },
 	{ "hha-v2 sllc-v2 " PAS, 0x01, "srcid_cmd=0x401,srcid_msk=0x200", "srcid=0x601",
 	  "srcid=0x201" },
-	{ "hha-v2 " SLLCS " " PAS, 0x01, "srcid_cmd=0", "srcid=0x21", NULL },
+	{ "hha-v2 " SLLCS " " PAS, 0x01, "srcid_cmd=0", "srcid=0x21", nullptr },
 	{ SLLCS, 0x01, "tgtid_min=0x21,tgtid_max=0x123", "tgtid=0x21", "tgtid=0x20" },
 	{ SLLCS, 0x01, "tgtid_min=0x21,tgtid_max=0x123", "tgtid=0x123", "tgtid=0x124" },
 	{ SLLCS, 0x01, "tgtid_max=0x1f", "tgtid=0", "tgtid=0x20" },
@@ -83,7 +85,7 @@ static const struct filter filters[] = {
 	{ "uc", 0x47, "uring_channel=1", "uring=3", "uring=2" },
 	{ "uc", 0x50, "uring_channel=2", "uring=2", "uring=3" },
 	{ "uc", 0x59, "uring_channel=3", "uring=3", "uring=2" },
-	{ "uc", 0x50, "uring_channel=0", "uring=3", NULL },
+	{ "uc", 0x50, "uring_channel=0", "uring=3", nullptr },
 	{ "noc", 0x1a, "ch=0", "ch=7", "ch=2" },
 	{ "noc", 0x1a, "ch=2", "ch=2", "ch=7" },
 	{ "noc", 0x1a, "ch=4", "ch=4", "ch=6" },
@@ -100,7 +102,7 @@ static const struct model *next_unit(struct unit *unit)
 		for (int i = 0; i < ARRAY_SIZE(models); i++)
 			if (!strcmp(models[i].name, unit->model))
 				return &models[i];
-	return NULL;
+	return nullptr;
 }
 
 /* The same, passing over further instances of a model. */

@@ -1,10 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The documented perf commands, and perf's own HiSilicon tables, under both drivers.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/hisi_peer.sh
-. /tests/hisi_peer.sh
+. "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/hisi_peer.sh"
+need_model hisi
 
 # bursts ARGUMENTS...: a script that sends one burst for each
 bursts() {

@@ -1,10 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Every sysfs file of the kernel's own HiSilicon driver is the same under ours.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/hisi_peer.sh
-. /tests/hisi_peer.sh
+. "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/hisi_peer.sh"
+need_model hisi
 
 cd /sys/bus/event_source/devices || exit
 
@@ -27,7 +26,7 @@ from_table() {
 	done | awk 'NR == FNR { rows[$1] = rows[$1] " " $3 ($3 == "event" ? "s/" : "/") $4 ":" $5; next }
 		$2 == "hha-v2" { $3 = "HISI0244" }
 		{ for (n = split(rows[$3], row); n; n--) print $1 "/" row[n] }' \
-		/tests/hisi-abi.tsv - | sort
+		"$(dirname "$0")/hisi-abi.tsv" - | sort
 }
 
 # within PART WHOLE: every line of one file is in the other

@@ -10,11 +10,13 @@
 
 #include "lib/hisi_peer.h"
 
+BEFORE_TESTS(need_model("hisi"));
+
 #define V1	"kunpeng920"
 #define V2	"kunpeng-v2"
 #define V3	"kunpeng-v3"
 
-#define RATE	10000000
+constexpr int RATE = 10000000;
 
 /* Two events, with traffic at RATE for the first, and at three times that for the second */
 static const struct pair {

@@ -6,6 +6,8 @@
 #include "kselftest_harness.h"
 #include "lib/hisi_kinds.h"
 
+BEFORE_TESTS(need_pmu("hisi"));
+
 #define DDRC_V1	"hisi_sccl3_ddrc0"
 #define L3C	"hisi_sccl3_l3c0"
 #define UC	"hisi_sccl3_uc0_0"
@@ -100,14 +102,14 @@ TEST_F(v1, l3c_counts_whichever_way_it_finds_the_global_enable)
 		ASSERT_EQ(0, shell("drivers none"));
 		traffic("hisi-poke unit=" L3C " offset=0x408 mask=%lu value=%lu", enable,
 			on * enable);
-		before = strtoul(traffic("hisi-peek unit=" L3C " offset=0x408"), NULL, 16);
+		before = strtoul(traffic("hisi-peek unit=" L3C " offset=0x408"), nullptr, 16);
 		ASSERT_EQ(0, shell("drivers ours"));
 
 		fd = start(L3C "/rd_cpipe/");
 		hisi_burst(L3C, "event=0", 100);
 		EXPECT_EQ(100, whole_count(fd));
 		EXPECT_EQ(before | enable,
-			  strtoul(traffic("hisi-peek unit=" L3C " offset=0x408"), NULL, 16));
+			  strtoul(traffic("hisi-peek unit=" L3C " offset=0x408"), nullptr, 16));
 		close(fd);
 	}
 }

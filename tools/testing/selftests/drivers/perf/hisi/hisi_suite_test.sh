@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Run those tests of the HiSilicon driver that suit this board's own firmware.
 set -e
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu hisi
 
 hisi_count_test
 case $BOARD in

@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # hisi_topology_test.sh [TREE]: the names of HiSilicon PMUs, their CPUs, and their byte events.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu hisi
 
 cd /sys/bus/event_source/devices || exit
 

@@ -1,10 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # HiSilicon's metrics and descriptions in perf. Units of a kind differ in rates and in ratios.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/metrics.sh
-. /tests/metrics.sh
+. "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/metrics.sh"
+need_pmu hisi
 
 # stream CODE MILLIONS_A_SECOND
 stream() {

@@ -39,7 +39,7 @@ static inline int cm3_open_full_group(int cluster)
 /* A register or tally of the model */
 static inline uint64_t cm3_get(int cluster, const char *name)
 {
-	return strtoull(traffic("cm3-get cluster=%d name=%s", cluster, name), NULL, 0);
+	return strtoull(traffic("cm3-get cluster=%d name=%s", cluster, name), nullptr, 0);
 }
 
 static inline void cm3_send_reads(int cluster, unsigned long long count)

@@ -7,7 +7,7 @@
 #include "reference.h"
 
 /* Guest time, which sleeping uses up at no cost */
-#define BANK_TEST_TIMEOUT	3600
+constexpr int BANK_TEST_TIMEOUT = 3600;
 
 #define BANK_TEST(name)									\
 	static void name##_on(struct __test_metadata *_metadata, struct bank *bank);	\

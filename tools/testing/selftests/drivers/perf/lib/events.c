@@ -16,7 +16,7 @@
 
 const char *file_text(const char *fmt, ...)
 {
-	static __thread char text[4096];
+	static thread_local char text[4096];
 	char path[PATH_MAX];
 	ssize_t length;
 	int fd;
@@ -24,7 +24,7 @@ const char *file_text(const char *fmt, ...)
 	FORMAT_ARGS(path);
 	fd = open(path, O_RDONLY);
 	if (fd < 0)
-		return NULL;
+		return nullptr;
 	length = read(fd, text, sizeof(text) - 1);
 	if (length < 0)
 		err(1, "%s", path);
@@ -73,7 +73,7 @@ static void set_field(struct perf_event_attr *attr, const char *format, uint64_t
 	char *rest;
 	unsigned int word = strtoul(format + strlen("config"), &rest, 10);
 	unsigned int low = *rest ? strtoul(rest + 1, &rest, 10) : 0;
-	unsigned int high = *rest ? strtoul(rest + 1, NULL, 10) : strchr(format, ':') ? low : 63;
+	unsigned int high = *rest ? strtoul(rest + 1, nullptr, 10) : strchr(format, ':') ? low : 63;
 
 	if (word >= sizeof(words) / sizeof(__u64 *) || value >> (high - low) > 1)
 		errx(1, "%#llx does not fit %s", (unsigned long long)value, format);
@@ -86,7 +86,7 @@ static void parse_terms(struct perf_event_attr *attr, const char *pmu, const cha
 
 	while ((term = strsep(&terms, ","))) {
 		const char *name = strsep(&term, "=");
-		uint64_t value = term ? strtoull(term, NULL, 0) : 1;
+		uint64_t value = term ? strtoull(term, nullptr, 0) : 1;
 		const char *format = name;
 
 		if (strncmp(name, "config", strlen("config")))

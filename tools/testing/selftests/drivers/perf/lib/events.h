@@ -7,7 +7,6 @@
 #define LIB_EVENTS_H
 
 #include <linux/perf_event.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define PMU_DEVICES	"/sys/bus/event_source/devices"
@@ -23,9 +22,9 @@ struct reading {
 #define EVENT_PINNED		0x2
 #define EVENT_GROUP_READ	0x4	/* read it with group_read() */
 
-#define NO_LEADER		(-1)
+constexpr int NO_LEADER = -1;
 
-/* A file's text without its newline, or NULL if there is none; good until the next call */
+/* A file's text without its newline, or nullptr if there is none; good until the next call */
 [[gnu::format(printf, 1, 2)]]
 const char *file_text(const char *fmt, ...);
 /* Returns 0 or -errno. */
@@ -39,8 +38,8 @@ int pmu_cpu(const char *pmu);
 int event_parse(struct perf_event_attr *attr, const char *fmt, ...);
 
 /* These return a descriptor or -errno. */
-int attr_open(struct perf_event_attr *attr, int pid, int cpu, int leader);
-[[gnu::format(printf, 3, 4)]]
+[[nodiscard]] int attr_open(struct perf_event_attr *attr, int pid, int cpu, int leader);
+[[nodiscard, gnu::format(printf, 3, 4)]]
 int event_try_open(int leader, int flags, const char *fmt, ...);
 
 [[gnu::format(printf, 3, 4)]]
@@ -53,11 +52,11 @@ void event_disable(int fd);
 void event_reset(int fd);
 
 /* Returns 0, -errno, or -ENODATA for a pinned event that did not fit. */
-int event_try_read(int fd, struct reading *reading);
+[[nodiscard]] int event_try_read(int fd, struct reading *reading);
 struct reading event_read(int fd);
 uint64_t event_count(int fd);
 /* Returns the number of members, or -errno. */
-int group_read(int leader, uint64_t *counts, int max);
+[[nodiscard]] int group_read(int leader, uint64_t *counts, int max);
 
 /* The count that perf stat would show, over @rate for all the time enabled: 1 is right */
 double share_of_rate(struct reading reading, double rate);

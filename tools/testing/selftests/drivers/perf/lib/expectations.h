@@ -3,8 +3,6 @@
 #ifndef LIB_EXPECTATIONS_H
 #define LIB_EXPECTATIONS_H
 
-#include <stdbool.h>
-
 enum relation {
 	MOVES,		/* The copy adds to @left, in keeping with its size. */
 	AT_MOST,	/* No @right stands for 0. */
@@ -13,7 +11,7 @@ enum relation {
 
 /**
  * struct expectation - A relation between counts, each summed over the PMUs that it is for
- * @pmus: a glob for their names; NULL ends the table
+ * @pmus: a glob for their names; nullptr ends the table
  * @identifiers: a glob for their identifiers
  * @left: events without their PMU, joined by '+'
  * @relation: how @left compares with @right

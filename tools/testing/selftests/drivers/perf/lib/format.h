@@ -8,7 +8,7 @@
 
 static inline void format_whole(char *buffer, size_t size, const char *fmt, va_list args)
 {
-	if (vsnprintf(buffer, size, fmt, args) >= size)
+	if ((size_t)vsnprintf(buffer, size, fmt, args) >= size)
 		errx(1, "too long: %s", buffer);
 }
 

@@ -41,7 +41,7 @@ const struct hisi_kind *hisi_next_kind(const struct hisi_kind *kind)
 			return next;
 	if (!kind)
 		errx(1, "this board has no HiSilicon unit");
-	return NULL;
+	return nullptr;
 }
 
 void hisi_burst(const char *pmu, const char *attrs, uint64_t count)
@@ -55,5 +55,5 @@ uint64_t hisi_state(const char *pmu, const char *key)
 
 	if (!item)
 		errx(1, "hisi-state has no %s", key);
-	return strtoull(item + strlen(key) + 1, NULL, 0);
+	return strtoull(item + strlen(key) + 1, nullptr, 0);
 }

@@ -13,7 +13,7 @@ struct hisi_kind {
 	int max_code;
 };
 
-/* The kind after @kind on this board, or the first after NULL; NULL at the end */
+/* The kind after @kind on this board, or the first after nullptr; nullptr at the end */
 const struct hisi_kind *hisi_next_kind(const struct hisi_kind *kind);
 
 bool on_board(const char *board);

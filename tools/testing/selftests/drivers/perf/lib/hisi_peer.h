@@ -12,7 +12,7 @@
 
 static inline void switch_driver(const char *name)
 {
-	if (shell(". /tests/hisi_peer.sh; use_driver %s", name))
+	if (shell(". /tests/drivers/perf/lib/hisi_peer.sh; use_driver %s", name))
 		errx(1, "cannot load the driver '%s'", name);
 }
 

@@ -60,7 +60,7 @@ uint64_t interrupt_cpus(const char *device)
 	while (fgets(line, sizeof(line), file))
 		if (strstr(line, device))
 			cpus |= strtoull(file_text("/proc/irq/%d/effective_affinity", atoi(line)),
-					 NULL, 16);
+					 nullptr, 16);
 	fclose(file);
 	return cpus;
 }

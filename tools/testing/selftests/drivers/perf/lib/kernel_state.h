@@ -3,7 +3,6 @@
 #ifndef LIB_KERNEL_STATE_H
 #define LIB_KERNEL_STATE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define CORE_MODULE	"uncore_pmu"
@@ -19,7 +18,7 @@ struct pmu_origin pmu_origin(const char *pmu);
 bool kernel_is_patched(void);
 
 /* Returns 0 or -errno. */
-int module_remove(const char *module);
+[[nodiscard]] int module_remove(const char *module);
 
 /* Bitmaps of the CPUs that take a device's interrupts, and that hold a module's hrtimers */
 uint64_t interrupt_cpus(const char *device);

@@ -5,7 +5,7 @@
 
 #include "reference.h"
 
-#define LEDGER_SIZE	12
+constexpr int LEDGER_SIZE = 12;
 
 struct ledger {
 	enum count_kind kind;	/* a sum or a peak */

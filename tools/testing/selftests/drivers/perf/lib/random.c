@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "random.h"
 
-static __thread uint64_t state;
+static thread_local uint64_t state;
 
 void random_seed(uint64_t seed)
 {

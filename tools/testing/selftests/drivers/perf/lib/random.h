@@ -3,7 +3,6 @@
 #ifndef LIB_RANDOM_H
 #define LIB_RANDOM_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 void random_seed(uint64_t seed);

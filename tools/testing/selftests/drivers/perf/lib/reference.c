@@ -106,7 +106,7 @@ struct bank *sleeping_bank(const char *pmu)
 	for (struct bank *bank = banks; bank < banks + nr_banks; bank++)
 		if (bank->sleeps && !strcmp(bank->pmu, pmu))
 			return bank;
-	return NULL;
+	return nullptr;
 }
 
 struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr)
@@ -115,7 +115,7 @@ struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr
 		if (!strcmp(bank->pmu, near->pmu) &&
 		    (!bank->selector || field_get(bank, attr, bank->selector) == bank->index))
 			return bank;
-	return NULL;
+	return nullptr;
 }
 
 __u64 *config_word(struct perf_event_attr *attr, int word)
@@ -142,7 +142,7 @@ const struct field *find_field(const struct bank *bank, const char *name)
 	for (int i = 0; i < bank->nr_fields; i++)
 		if (bank->fields[i].name[0] == name[0] && !strcmp(bank->fields[i].name, name))
 			return &bank->fields[i];
-	return NULL;
+	return nullptr;
 }
 
 uint64_t field_value(const struct field *field, const struct perf_event_attr *attr)
@@ -172,7 +172,7 @@ void field_set(const struct bank *bank, struct perf_event_attr *attr, const char
 
 const char *attr_text(const struct perf_event_attr *attr)
 {
-	static __thread char text[128];
+	static thread_local char text[128];
 	char *end = text + sprintf(text, "type %u, config", attr->type);
 
 	for (int word = 0; word < CONFIG_WORDS; word++)

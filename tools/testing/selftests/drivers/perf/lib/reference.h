@@ -12,9 +12,9 @@
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #endif
 
-#define CONFIG_WORDS	5
-#define MAX_BANKS	32
-#define MAX_FIELDS	128
+constexpr int CONFIG_WORDS = 5;
+constexpr int MAX_BANKS = 32;
+constexpr int MAX_FIELDS = 128;
 
 enum count_kind {
 	COUNT_SUM,
@@ -40,7 +40,7 @@ struct field {
 /* A set of counters that events compete for */
 struct bank {
 	char pmu[32];
-	const char *selector;	/* the field that tells a PMU's banks apart, or NULL */
+	const char *selector;	/* the field that tells a PMU's banks apart, or nullptr */
 	int index;		/* that field's value, or the cluster */
 	int slots;		/* how many different events it counts at once */
 	const void *model;	/* the family's own */
@@ -89,7 +89,7 @@ struct family {
 	/* Only for banks that have an outage */
 	void (*set_outage)(const struct bank *bank, bool out);
 	bool (*is_powered)(const struct bank *bank);
-	/* A regex for the warnings that an outage may cause, or NULL */
+	/* A regex for the warnings that an outage may cause, or nullptr */
 	const char *outage_log;
 };
 
@@ -107,7 +107,7 @@ void load_drivers(const char *set);
 bool bank_refresh(struct bank *bank);
 /* The PMU's bank that sleeps, if it has one */
 struct bank *sleeping_bank(const char *pmu);
-/* The bank of @near's PMU that @attr selects, or NULL if it is none of banks[] */
+/* The bank of @near's PMU that @attr selects, or nullptr if it is none of banks[] */
 struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr);
 
 __u64 *config_word(struct perf_event_attr *attr, int word);

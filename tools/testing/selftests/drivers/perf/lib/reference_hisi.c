@@ -9,10 +9,10 @@
 
 enum { CORE, REQ, DATASRC, SKT, SRCID, TGTID, CH, URING, INTID, TAG, CODE };
 
-#define NO_CYCLES	(-1)
-#define REQ_READ	4
-#define CH_DATA		7
-#define URING_EXT	3
+constexpr int NO_CYCLES = -1;
+constexpr int REQ_READ = 4;
+constexpr int CH_DATA = 7;
+constexpr int URING_EXT = 3;
 
 static const struct unit {
 	const char *hid;
@@ -51,7 +51,7 @@ static const struct unit *unit_of(const char *hid)
 	errx(1, "the reference does not know %s", hid);
 }
 
-static int hisi_find_banks(const char *board, struct bank *found)
+static int hisi_find_banks([[maybe_unused]] const char *board, struct bank *found)
 {
 	int regions_seen[ARRAY_SIZE(units)] = {};
 	int index = 0, nr = 0, regions;
@@ -136,7 +136,8 @@ static void hisi_random_event(const struct bank *bank, struct perf_event_attr *a
 		add_random_filter(bank, attr);
 }
 
-static enum count_kind hisi_kind(const struct bank *bank, const struct perf_event_attr *attr)
+static enum count_kind hisi_kind([[maybe_unused]] const struct bank *bank,
+				 [[maybe_unused]] const struct perf_event_attr *attr)
 {
 	return COUNT_SUM;
 }

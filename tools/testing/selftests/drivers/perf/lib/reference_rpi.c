@@ -8,8 +8,8 @@
 
 enum { BUS, COUNTER, MASTER };
 
-#define ANY_MASTER	(-1)
-#define RTRANS		7
+constexpr int ANY_MASTER = -1;
+constexpr int RTRANS = 7;
 
 static const struct chip {
 	const char *board;
@@ -133,12 +133,12 @@ static void rpi_inject(const struct bank *bank, const struct burst *burst, const
 		counters[burst->traits[COUNTER]].name ?: "absent", amount);
 }
 
-static void rpi_make_dirty(const struct bank *bank)
+static void rpi_make_dirty([[maybe_unused]] const struct bank *bank)
 {
 	traffic("dirty");
 }
 
-static void rpi_set_outage(const struct bank *bank, bool out)
+static void rpi_set_outage([[maybe_unused]] const struct bank *bank, bool out)
 {
 	static const char *const faults[] = { "status", "dead", "refused", "unknown" };
 	const char *fault = out ? faults[random_below(ARRAY_SIZE(faults))] : "none";

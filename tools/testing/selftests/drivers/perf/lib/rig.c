@@ -1,13 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <glob.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 
 #include "format.h"
 #include "rig.h"
+#include "skip.h"
 #include "traffic_port.h"
+
+void need_model(const char *family)
+{
+	const char *present = getenv("FAMILY");
+
+	if (!present)
+		skip_all("this needs an emulated board");
+	if (strcmp(family, "any") && strcmp(family, present))
+		skip_all("this needs an emulated board with %s counters", family);
+}
+
+void need_pmu(const char *family)
+{
+	char pattern[128];
+	glob_t pmus;
+
+	need_model(family);
+	snprintf(pattern, sizeof(pattern), PMU_DEVICES "/*%s_*", getenv("FAMILY"));
+	if (glob(pattern, 0, nullptr, &pmus))
+		skip_all("there is no %s PMU: is its driver loaded?", getenv("FAMILY"));
+	globfree(&pmus);
+}
 
 const char *traffic(const char *fmt, ...)
 {
@@ -81,7 +106,7 @@ int shell(const char *fmt, ...)
 	int status;
 
 	FORMAT_ARGS(command);
-	fflush(NULL);
+	fflush(nullptr);
 	status = system(command);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }

@@ -11,6 +11,16 @@ struct accesses {
 	uint64_t mailbox;
 };
 
+/*
+ * Skip the whole program, unless it runs on an emulated board of this family:
+ * "rpi", "cm3", "hisi" or "any". For need_pmu(), the board's PMU must be there too.
+ */
+void need_model(const char *family);
+void need_pmu(const char *family);
+
+/* The harness owns main(), and has no hook that runs before every test. */
+#define BEFORE_TESTS(call) static void __attribute__((constructor)) before_tests(void) { call; }
+
 /* Like the traffic command. Returns its reply, which is good until the next call. */
 [[gnu::format(printf, 1, 2)]]
 const char *traffic(const char *fmt, ...);

@@ -7,8 +7,8 @@
 
 #define RPI_PMU		"rpi_axi_pmu"
 #define RPI_EVENTS	PMU_DEVICES "/" RPI_PMU "/events"
-#define RPI_WATCHERS	3
-#define RPI_OWN_IDS	(-1)
+constexpr int RPI_WATCHERS = 3;
+constexpr int RPI_OWN_IDS = -1;
 
 enum { RPI_SYSTEM, RPI_VPU, RPI_MONITORS };
 

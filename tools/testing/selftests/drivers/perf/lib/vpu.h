@@ -9,7 +9,7 @@
 #include "kernel_state.h"
 #include "rig.h"
 
-#define VPU_RATE	100000000
+constexpr int VPU_RATE = 100000000;
 
 /* Without the perf core's sync hook, give the driver the time that its guide asks for. */
 static inline void settle(void)

@@ -1,10 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The Raspberry Pi's metrics and descriptions in perf. Every bus and device has its own rates.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/metrics.sh
-. /tests/metrics.sh
+. "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/metrics.sh"
+need_pmu rpi
 
 # Buses are in the hardware's order. A device is NAME:BUS:MASTER, or NAME:BUS for all of it.
 vpu='vpu1_d_l2 vpu0_d_l2 vpu1_i_l2 vpu0_i_l2 system_l2 dma_l2 vpu1_d_uc vpu0_d_uc vpu1_i_uc

@@ -6,8 +6,10 @@
 #include "kselftest_harness.h"
 #include "lib/rpi.h"
 
+BEFORE_TESTS(need_pmu("rpi"));
+
 /* Above any event's own amount, so that it shows in a peak too; but within RPEND's 8 bits */
-#define NOISE	200
+constexpr int NOISE = 200;
 
 static const int transfers[] = { ATRANS, WTRANS, RTRANS, RATRANS };
 
@@ -122,7 +124,7 @@ TEST(no_other_events_but_bytes_on_sd_dma)
 		check_bytes(_metadata, stems[i], 'w');
 	}
 
-	ASSERT_EQ(0, glob(RPI_EVENTS "/*", 0, NULL, &files));
+	ASSERT_EQ(0, glob(RPI_EVENTS "/*", 0, nullptr, &files));
 	for (int i = 0; i < files.gl_pathc; i++) {
 		listed += !strchr(files.gl_pathv[i], '.');
 		scales += !!strstr(files.gl_pathv[i], ".scale");

@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # With no driver: the model reads back as boards do, and complains where it should.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_model rpi
 
 case $BOARD in
 pi2 | pi3) base=0x3f009800 vpu=0x3fe08000 at_reset=0 stores=0xf0001f1f after_7=3 ;;

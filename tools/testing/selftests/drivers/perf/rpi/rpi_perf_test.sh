@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The real perf on a Raspberry Pi: the posted driver's published command lines, and ours.
 # shellcheck disable=SC2317 # check calls the functions
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_pmu rpi
 
 p=rpi_axi_pmu
 

@@ -6,6 +6,8 @@
 #include "kselftest_harness.h"
 #include "lib/rpi.h"
 
+BEFORE_TESTS(need_pmu("rpi"));
+
 #define EXPECT_INVALID(terms, ...) \
 	EXPECT_EQ(-EINVAL, event_try_open(NO_LEADER, 0, RPI_PMU "/" terms "/", __VA_ARGS__))
 

@@ -7,8 +7,10 @@
 #include "kselftest_harness.h"
 #include "lib/rpi.h"
 
+BEFORE_TESTS(need_pmu("rpi"));
+
 /* One count in each cycle of the bus clock */
-#define FULL_RATE	500000000ULL
+constexpr unsigned long long FULL_RATE = 500000000;
 
 #define EVENT		RPI_PMU "/bus=%d,counter=%d/"
 

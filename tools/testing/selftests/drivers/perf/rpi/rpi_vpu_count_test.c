@@ -7,6 +7,8 @@
 #include "kselftest_harness.h"
 #include "lib/vpu.h"
 
+BEFORE_TESTS(need_pmu("rpi"));
+
 /* Print how far a count is from the truth, and check that against a bound in percent. */
 #define EXPECT_WITHIN(share, percent) do {				\
 	double error = ((share) - 1) * 100;				\
@@ -92,7 +94,7 @@ TEST_F(vpu, samples_lag_by_a_poll_at_most)
 		.read_format = PERF_FORMAT_GROUP,
 	};
 	int leader = attr_open(&attr, -1, pmu_cpu("rpi_axi_pmu"), NO_LEADER);
-	struct perf_event_mmap_page *ring = mmap(NULL, 2 * getpagesize(), PROT_READ | PROT_WRITE,
+	struct perf_event_mmap_page *ring = mmap(nullptr, 2 * getpagesize(), PROT_READ | PROT_WRITE,
 						 MAP_SHARED, leader, 0);
 
 	ASSERT_TRUE(ring != MAP_FAILED);

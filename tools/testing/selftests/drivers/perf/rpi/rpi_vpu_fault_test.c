@@ -6,6 +6,8 @@
 #include "kselftest_harness.h"
 #include "lib/vpu.h"
 
+BEFORE_TESTS(need_pmu("rpi"));
+
 FIXTURE(fault) {};
 
 FIXTURE_VARIANT(fault) {

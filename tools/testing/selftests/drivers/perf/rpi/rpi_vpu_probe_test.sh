@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Whatever the firmware does at probe: true VPU counts, or no VPU events and one log line.
-# shellcheck source=tools/testing/selftests/drivers/perf/lib/tap.sh
-. /tests/tap.sh
+. "$(dirname "$0")/../lib/checks.sh"
+need_model rpi
 
 expect_in_log 'Request 0x0003[08]045 returned status'
 

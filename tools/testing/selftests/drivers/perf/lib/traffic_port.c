@@ -34,8 +34,8 @@ static void put_text(const char *text, size_t length)
 		if (!address)
 			errx(1, "traffic_port is not set: this works only in an emulated guest");
 		memory = open("/dev/mem", O_RDWR | O_SYNC | O_CLOEXEC);
-		port = mmap(NULL, sizeof(*port), PROT_READ | PROT_WRITE, MAP_SHARED, memory,
-			    strtoull(address, NULL, 0));
+		port = mmap(nullptr, sizeof(*port), PROT_READ | PROT_WRITE, MAP_SHARED, memory,
+			    strtoull(address, nullptr, 0));
 		if (port == MAP_FAILED)
 			err(1, "cannot map the traffic port");
 	}
