@@ -9,7 +9,8 @@ obj-$(if $(CONFIG_MIPS_CPS),m) += drivers/perf/mips_cm3_pmu/
 MAKEOVERRIDES += $(foreach name,UNCORE RPI_AXI HISI MIPS_CM3,CONFIG_$(name)_PMU=m)
 
 # First, as a kernel with the series has its own version of our headers
-LINUXINCLUDE := -I$(src)/include -I$(src)/arch/$(SRCARCH)/include $(LINUXINCLUDE)
+LINUXINCLUDE := $(addprefix -I,$(wildcard $(src)/include $(src)/arch/$(SRCARCH)/include)) \
+		$(LINUXINCLUDE)
 
 # $(call lacks,NAME,HEADER): tell compat.h if this kernel's HEADER does not have NAME.
 lacks = $(if $(shell grep -lw $1 $(srctree)/include/$2),,-DLACKS_$1)
