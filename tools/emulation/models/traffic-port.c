@@ -6,15 +6,15 @@
  * A command's reply replaces the text, and its doorbell reads 1 if it failed.
  */
 #include "qemu/osdep.h"
-#include "exec/address-spaces.h"
-#include "exec/memory.h"
-#include "hw/qdev-properties.h"
+#include "exec/icount.h"
+#include "hw/core/qdev-properties.h"
 #include "qapi/error.h"
 #include "qemu/cutils.h"
 #include "qemu/seqlock.h"
 #include "qemu/timer.h"
-#include "system/cpu-timers.h"
+#include "system/address-spaces.h"
 #include "system/cpu-timers-internal.h"
+#include "system/memory.h"
 #include "hw/uncore/traffic.h"
 
 #define PORT_TEXT_SIZE		0x1000
@@ -151,7 +151,7 @@ void traffic_count_access(enum traffic_access kind)
 void traffic_pass_time(uint64_t ns)
 {
 	seqlock_write_lock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
-	qatomic_set_i64(&timers_state.qemu_icount_bias, timers_state.qemu_icount_bias + ns);
+	qatomic_set(&timers_state.qemu_icount_bias, timers_state.qemu_icount_bias + ns);
 	seqlock_write_unlock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
 }
 
@@ -270,7 +270,7 @@ static const Property port_properties[] = {
 	DEFINE_PROP_UINT64("address", struct traffic_port, address, 0),
 };
 
-static void port_class_init(ObjectClass *class, void *data)
+static void port_class_init(ObjectClass *class, const void *data)
 {
 	DEVICE_CLASS(class)->realize = port_realize;
 	device_class_set_props(DEVICE_CLASS(class), port_properties);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Address decoding: by the CPU that makes an access and, in the redirect windows, its GCR_OTHER. */
 #include "qemu/osdep.h"
-#include "exec/address-spaces.h"
+#include "system/address-spaces.h"
 #include "cm3.h"
 
 #define BLOCK_SIZE		0x2000

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The performance counters in a CM's debug block, and their overflow interrupt. */
 #include "qemu/osdep.h"
-#include "hw/irq.h"
+#include "hw/core/irq.h"
 #include "qemu/timer.h"
 #include "cm3.h"
 

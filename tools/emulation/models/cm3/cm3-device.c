@@ -5,9 +5,9 @@
  * of -smp. Any further clusters have no cores.
  */
 #include "qemu/osdep.h"
-#include "hw/boards.h"
+#include "hw/core/boards.h"
+#include "hw/core/qdev-properties.h"
 #include "hw/mips/cps.h"
-#include "hw/qdev-properties.h"
 #include "qapi/error.h"
 #include "system/reset.h"
 #include "cm3.h"
@@ -98,7 +98,7 @@ static const Property cm3_properties[] = {
 	DEFINE_PROP_BOOL("dirty", struct cm3, choices.dirty, false),
 };
 
-static void cm3_class_init(ObjectClass *class, void *data)
+static void cm3_class_init(ObjectClass *class, const void *data)
 {
 	DEVICE_CLASS(class)->realize = cm3_realize;
 	device_class_set_props(DEVICE_CLASS(class), cm3_properties);

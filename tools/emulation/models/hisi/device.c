@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The hisi-pmu device: one HiSilicon uncore unit, placed on the virt machine by its properties. */
 #include "qemu/osdep.h"
-#include "exec/address-spaces.h"
+#include "exec/icount.h"
+#include "hw/core/qdev-properties.h"
 #include "hw/intc/arm_gicv3_common.h"
-#include "hw/qdev-properties.h"
 #include "qapi/error.h"
 #include "qapi/util.h"
-#include "system/cpu-timers.h"
+#include "system/address-spaces.h"
 #include "unit.h"
 
 GList *hisi_units;
@@ -113,7 +113,7 @@ static const Property unit_properties[] = {
 	DEFINE_PROP_UINT32("access-ns", struct hisi_unit, access_ns, 0),
 };
 
-static void unit_class_init(ObjectClass *class, void *data)
+static void unit_class_init(ObjectClass *class, const void *data)
 {
 	DEVICE_CLASS(class)->realize = unit_realize;
 	device_class_set_props(DEVICE_CLASS(class), unit_properties);

@@ -3,11 +3,11 @@
 #ifndef HW_UNCORE_HISI_UNIT_H
 #define HW_UNCORE_HISI_UNIT_H
 
-#include "exec/memory.h"
-#include "hw/irq.h"
-#include "hw/qdev-core.h"
+#include "hw/core/irq.h"
+#include "hw/core/qdev.h"
 #include "qapi/qapi-types-common.h"
 #include "qemu/timer.h"
+#include "system/memory.h"
 #include "hw/uncore/traffic.h"
 #include "layout.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The device "rpi-axi": its properties, its commands, and what the Arm can address. */
 #include "qemu/osdep.h"
-#include "exec/address-spaces.h"
-#include "hw/qdev-properties.h"
+#include "hw/core/qdev-properties.h"
 #include "qapi/error.h"
+#include "system/address-spaces.h"
 #include "rpi.h"
 
 struct rpi_axi {
@@ -184,7 +184,7 @@ static const Property axi_properties[] = {
 	SWITCH("multi-set", firmware.multi_set),
 };
 
-static void axi_class_init(ObjectClass *class, void *data)
+static void axi_class_init(ObjectClass *class, const void *data)
 {
 	DEVICE_CLASS(class)->realize = axi_realize;
 	device_class_set_props(DEVICE_CLASS(class), axi_properties);

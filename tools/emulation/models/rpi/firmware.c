@@ -4,8 +4,8 @@
  * a timer then makes its register accesses, and later gives the answer.
  */
 #include "qemu/osdep.h"
-#include "exec/cpu-common.h"
 #include "qemu/bswap.h"
+#include "system/physmem.h"
 #include "rpi.h"
 
 #define TAG_GET_REVISION	0x00000001
@@ -174,10 +174,10 @@ static void called(struct mailbox *mailbox, hwaddr buffer)
 	call = g_new0(struct call, 1);
 	fw->call = call;
 
-	cpu_physical_memory_read(buffer, &bytes, sizeof(bytes));
+	physical_memory_read(buffer, &bytes, sizeof(bytes));
 	call->buffer = buffer;
 	call->nr_words = MIN(le32_to_cpu(bytes) / 4, MAX_WORDS);
-	cpu_physical_memory_read(buffer, call->words, 4 * call->nr_words);
+	physical_memory_read(buffer, call->words, 4 * call->nr_words);
 	for (unsigned int i = 0; i < call->nr_words; i++)
 		le32_to_cpus(&call->words[i]);
 
@@ -197,7 +197,7 @@ static void answer(struct firmware *fw)
 		return;
 	for (unsigned int i = 0; i < call->nr_words; i++)
 		cpu_to_le32s(&call->words[i]);
-	cpu_physical_memory_write(call->buffer, call->words, 4 * call->nr_words);
+	physical_memory_write(call->buffer, call->words, 4 * call->nr_words);
 	rpi_mailbox_answer(&fw->mailbox);
 }
 

@@ -4,8 +4,8 @@
  * QEMU's own property device answers at once, and can neither fail nor stay silent.
  */
 #include "qemu/osdep.h"
+#include "hw/core/irq.h"
 #include "hw/intc/arm_gic_common.h"
-#include "hw/irq.h"
 #include "hw/misc/bcm2835_mbox.h"
 #include "qapi/error.h"
 #include "rpi.h"

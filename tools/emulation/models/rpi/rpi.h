@@ -3,8 +3,8 @@
 #ifndef HW_UNCORE_RPI_H
 #define HW_UNCORE_RPI_H
 
-#include "exec/memory.h"
 #include "qemu/timer.h"
+#include "system/memory.h"
 #include "hw/uncore/traffic.h"
 
 #define BLOCK_SIZE	0x100
