@@ -152,7 +152,7 @@ TEST_F(peer, every_unit_is_its_own_pmu)
 /* The codes come from the table, so a name that a driver maps wrongly counts the decoy, or 0. */
 TEST_F(peer, every_named_event)
 {
-	FILE *table = fopen("/tests/data/hisi-abi.tsv", "r");
+	FILE *table = fopen("/tests/drivers/perf/hisi/hisi-abi.tsv", "r");
 	unsigned int seen = 0, code;
 	char line[128], hid[16], name[64];
 	struct unit unit = {};
