@@ -1,93 +1,103 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The allocator: which requests fit together, and which slots they get. */
-
-#include <kunit/visibility.h>
+/*
+ * The allocator: which requests fit into a bank together, and which slots they
+ * get. Group validation runs it on a scratch set of claims, so a group that
+ * opens can also run.
+ */
 
 #include "internal.h"
 
-/* The last setting is kept for users who come straight back, but binds nobody else. */
-static u64 wanted_setting(const struct uncore_claims *claims)
+static bool suits_all_users(const struct uncore_claims *claims, u64 changed_bits)
 {
-	return claims->used ? claims->shared : 0;
+	unsigned int i;
+
+	for_each_set_bit(i, &claims->used, BITS_PER_LONG)
+		if (changed_bits & ~claims->list[i].request.shared_ignore)
+			return false;
+	return true;
+}
+
+static bool can_share_slot(const struct uncore_request *a, const struct uncore_request *b)
+{
+	return a->slots == b->slots && a->code == b->code && a->filter == b->filter;
 }
 
 /*
- * Add @request to @claims. Returns its entry, or NULL if it does not fit. Sets of
- * eligible slots never overlap in part, so counting is enough, and order does not matter.
+ * Add @request to @claims. Returns its claim, or NULL if it does not fit.
+ *
+ * The sets of slots that requests can use never overlap in part. So it is enough
+ * to count the claims on a set, and the order of the requests does not matter.
  */
 struct uncore_claim *uncore_claim(struct uncore_claims *claims,
 				  const struct uncore_request *request)
 {
-	u64 shared = wanted_setting(claims);
-	u64 changes = (request->shared ^ shared) & ~request->shared_ignore;
-	struct uncore_claim *claim, *entry = NULL;
-	int room = hweight16(request->slots);
+	u64 changed_bits = (request->shared ^ claims->shared) & ~request->shared_ignore;
+	unsigned long taken = claims->used | claims->placed;
+	unsigned int free_slots = hweight16(request->slots);
+	unsigned int i, index = ffz(taken);
 
-	for (unsigned long left = claims->used; changes && left; left &= left - 1)
-		if (changes & ~claims->list[__ffs(left)].request.shared_ignore)
-			return NULL;
-
-	for (claim = claims->list; claim < claims->list + claims->nr; claim++) {
-		const struct uncore_request *other = &claim->request;
-
-		if (other->slots != request->slots)
-			continue;
-		if (other->code == request->code && other->filter == request->filter)
-			entry = claim;
-		else if (claim->users)
-			room--;
-	}
-	if (!room)
+	if (changed_bits && !suits_all_users(claims, changed_bits))
 		return NULL;
 
-	if (!entry) {
-		int index = ffz(claims->used | claims->placed);
+	/* A claim that has lost its users but not yet its slot can be taken up again. */
+	for_each_set_bit(i, &taken, BITS_PER_LONG) {
+		const struct uncore_claim *other = &claims->list[i];
 
-		entry = &claims->list[index];
-		entry->bit = BIT(index);
-		claims->nr = max(claims->nr, index + 1);
+		if (can_share_slot(&other->request, request))
+			index = i;
+		else if (other->users && other->request.slots == request->slots)
+			free_slots--;
 	}
-	entry->request = *request;
-	claims->shared = shared ^ changes;
-	uncore_hold(claims, entry);
-	return entry;
+	if (!free_slots)
+		return NULL;
+
+	claims->list[index].request = *request;
+	claims->list[index].users++;
+	claims->used |= BIT(index);
+	claims->shared ^= changed_bits;
+	return &claims->list[index];
 }
-EXPORT_SYMBOL_IF_KUNIT(uncore_claim);
 
-/* Give each claim a slot, and put the difference from the hardware's state in @batch. */
-void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch)
+void uncore_unclaim(struct uncore_claims *claims, struct uncore_claim *claim)
 {
-	struct uncore_claims *claims = bank->claims;
+	if (!--claim->users)
+		claims->used &= ~BIT(claim - claims->list);
+	if (!claims->used)
+		claims->shared = 0;
+}
 
-	for (unsigned long gone = claims->placed & ~claims->used; gone; gone &= gone - 1)
-		batch->stop |= BIT(claims->list[__ffs(gone)].slot);
-	batch->running = bank->running & ~batch->stop;
+bool uncore_is_placed(const struct uncore_claims *claims, const struct uncore_claim *claim)
+{
+	return claims->placed & BIT(claim - claims->list);
+}
 
-	for (unsigned long new = claims->used & ~claims->placed; new; new &= new - 1) {
-		struct uncore_claim *claim = &claims->list[__ffs(new)];
+/*
+ * Give each claim that has users a slot, and note the setting in @slots. Put the
+ * difference from batch->was_running into @batch.
+ */
+void uncore_place_claims(struct uncore_claims *claims, struct uncore_slot *slots,
+			 struct uncore_batch *batch)
+{
+	unsigned long leaving = claims->placed & ~claims->used;
+	unsigned long arriving = claims->used & ~claims->placed;
+	unsigned int i;
+
+	for_each_set_bit(i, &leaving, BITS_PER_LONG)
+		batch->stop |= BIT(claims->list[i].slot);
+	batch->running = batch->was_running & ~batch->stop;
+
+	for_each_set_bit(i, &arriving, BITS_PER_LONG) {
+		struct uncore_claim *claim = &claims->list[i];
 		unsigned long free = claim->request.slots & ~batch->running;
 
 		/* Taking over a slot saves switching one off and another on. */
 		claim->slot = __ffs((free & batch->stop) ?: free);
-		bank->slots[claim->slot].code = claim->request.code;
-		bank->slots[claim->slot].filter = claim->request.filter;
+		slots[claim->slot].code = claim->request.code;
+		slots[claim->slot].filter = claim->request.filter;
 		batch->start |= BIT(claim->slot);
 		batch->running |= BIT(claim->slot);
 	}
 
 	claims->placed = claims->used;
-	batch->shared = wanted_setting(claims);
+	batch->shared = claims->shared;
 }
-EXPORT_SYMBOL_IF_KUNIT(uncore_assign_slots);
-
-/* Take @slots to be stopped, so that their claims are placed anew. */
-void uncore_forget_slots(struct uncore_bank *bank, unsigned long slots)
-{
-	struct uncore_claims *claims = bank->claims;
-
-	bank->running &= ~slots;
-	for (unsigned long left = claims->placed; left; left &= left - 1)
-		if (slots & BIT(claims->list[__ffs(left)].slot))
-			claims->placed &= ~BIT(__ffs(left));
-}
-EXPORT_SYMBOL_IF_KUNIT(uncore_forget_slots);

@@ -1,287 +1,258 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The callbacks of struct pmu. */
+/* perf's callbacks for an event that is open. */
 
-#include <linux/slab.h>
+#include "internal.h"
 
-#include "batch.h"
+/* About the longest that perf takes to write the counts of a group into a sample */
+#define SAMPLE_DURATION	(20 * NSEC_PER_USEC)
+
+DEFINE_PER_CPU(unsigned int, uncore_busy);
 
 /* The group read that perf has open on this CPU. Adding a group needs no such state. */
 struct uncore_txn {
 	bool is_read;
-	struct perf_event *group_read;
+	bool has_read;
 	int err;
 };
 
 static DEFINE_PER_CPU(struct uncore_txn, uncore_txn);
 
-static int claim_member(struct uncore_claims *scratch, struct perf_event *event,
-			struct perf_event *member)
-{
-	const struct uncore_request *request;
-
-	if (member->pmu != event->pmu)
-		return is_software_event(member) ? 0 : -EINVAL;
-
-	/* The group's other banks were checked when their members joined. */
-	request = &to_uncore_event(member)->request;
-	if (request->bank != to_uncore_event(event)->request.bank)
-		return 0;
-	return uncore_claim(scratch, request) ? 0 : -EINVAL;
-}
-
-static int validate_group(struct perf_event *event)
-{
-	struct uncore_bank *bank = to_uncore_event(event)->request.bank;
-	struct perf_event *leader = event->group_leader, *sibling;
-	struct uncore_claims *scratch __free(kfree) = NULL;
-
-	/* A new leader has no context yet, so its sibling list must not be walked. */
-	if (leader == event)
-		return 0;
-
-#ifdef CONFIG_CGROUP_PERF
-	/* perf refuses a cgroup for the event itself. Older cores would also skip a pmu_enable. */
-	if (leader->cgrp)
-		return -EINVAL;
-#endif
-
-	/* A whole group is pinned only if the user asks. */
-	if (leader->pmu == event->pmu && to_uncore_event(leader)->pinned_by_us)
-		return -EINVAL;
-	if (event->attr.pinned && !leader->attr.pinned)
-		return -EINVAL;
-
-	scratch = kzalloc(struct_size(scratch, list, bank->nr_slots), GFP_KERNEL);
-	if (!scratch)
-		return -ENOMEM;
-
-	for_each_sibling_event(sibling, leader)
-		if (claim_member(scratch, event, sibling))
-			return -EINVAL;
-	return claim_member(scratch, event, leader) ?: claim_member(scratch, event, event);
-}
-
-static void uncore_destroy(struct perf_event *event)
-{
-	struct uncore_event *ours = to_uncore_event(event);
-
-	/* A sleeping bank may still owe it a credit. */
-	scoped_guard(irqsave) {
-		guard(uncore)(ours->request.bank->pmu);
-		list_del(&ours->node);
-	}
-	kfree(ours);
-}
-
-static int uncore_event_init(struct perf_event *event)
-{
-	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
-	struct uncore_event *ours __free(kfree) = NULL;
-	int owner = READ_ONCE(pmu->cpu);
-	int err;
-
-	if (event->attr.type != event->pmu->type)
-		return -ENOENT;
-	if (is_sampling_event(event) || has_branch_stack(event) ||
-	    (event->attach_state & PERF_ATTACH_TASK))
-		return -EOPNOTSUPP;
-	if (event->cpu < 0 || (pmu->owner_only && event->cpu != owner))
-		return -EINVAL;
-	for (int word = 0; word < UNCORE_CONFIG_WORDS; word++)
-		if (uncore_config(&event->attr, word) & ~pmu->known_bits[word])
-			return -EINVAL;
-
-	ours = kzalloc_obj(*ours);
-	if (!ours)
-		return -ENOMEM;
-	ours->count = &event->count;
-	INIT_LIST_HEAD(&ours->node);
-
-	err = pmu->decode(pmu, &event->attr, &ours->request);
-	if (err)
-		return err;
-
-	ours->kind = ours->request.bank->types[ours->request.counter].kind;
-	/* perf would scale a multiplexed peak or level as if it were a sum. */
-	if (ours->kind != UNCORE_SUM && !event->attr.pinned) {
-		/* A member needs it too, should its leader be closed first. */
-		event->attr.pinned = 1;
-		ours->pinned_by_us = event->group_leader == event;
-	}
-
-	event->pmu_private = ours;
-	err = validate_group(event);
-	if (err)
-		return err;
-
-	event->cpu = owner;
-	event->pmu_private = no_free_ptr(ours);
-	event->destroy = uncore_destroy;
-	return 0;
-}
-
-static int uncore_add(struct perf_event *event, int flags)
-{
-	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
-	struct uncore_event *ours = to_uncore_event(event);
-
-	/* An open that raced with CPU hotplug has missed the move. */
-	if (event->cpu != READ_ONCE(pmu->cpu))
-		return -ENODEV;
-
-	guard(raw_spinlock)(&pmu->lock);
-	if (uncore_want(ours))
-		return -EAGAIN;
-	if (ours->request.bank->defer)
-		uncore_note_edit(event);
-	return 0;
-}
-
-static void uncore_del(struct perf_event *event, int flags)
-{
-	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
-	struct uncore_event *ours = to_uncore_event(event);
-
-	guard(raw_spinlock)(&pmu->lock);
-	uncore_unwant(ours);
-	if (ours->request.bank->defer)
-		uncore_note_edit(event);
-}
-
-/* Called only to throttle a sampling group. Time runs on then, so the count must too. */
-static void uncore_keep_counting(struct perf_event *event, int flags)
-{
-}
-
-/* Precedes all adds and dels. The hardware is left alone until the whole change is known. */
+/* An edit begins. The hardware is left alone until the whole change is known. */
 static void uncore_pmu_disable(struct pmu *perf_pmu)
 {
+	struct uncore_pmu_core *pmu = to_uncore_core(perf_pmu);
+
 	__this_cpu_inc(uncore_busy);
+	guard(uncore)(pmu);
+	pmu->nr_editors++;
+	pmu->edited_at = uncore_now();
 }
 
-static void uncore_pmu_enable(struct pmu *perf_pmu)
+static int uncore_add(struct perf_event *perf, int flags)
 {
-	struct uncore_pmu *pmu = to_uncore_pmu(perf_pmu);
-	struct uncore_bank *bank;
-
-	/* pmu_disable has raised uncore_busy, which uncore_unlock() lowers. */
-	raw_spin_lock(&pmu->lock);
-	list_for_each_entry(bank, &pmu->banks, node) {
-		WRITE_ONCE(bank->editing, false);
-		if (!bank->pending)
-			continue;
-		if (bank->defer)
-			bank->defer(bank);
-		else
-			uncore_visit(bank, 0, 0, false);
-	}
-	uncore_unlock(pmu);
-}
-
-static u64 counter_in(struct uncore_bank *bank, struct perf_event *event)
-{
-	struct uncore_event *ours = to_uncore_event(event);
-
-	return event->pmu == &bank->pmu->pmu && ours->request.bank == bank ? ours->counter : 0;
-}
-
-/* Returns -EIO if the count is wrong. */
-static __always_inline int update_count(struct uncore_event *event)
-{
-	struct uncore_bank *bank = event->request.bank;
-
-	/* BPF and samples cannot wait, so for them the driver must poll. */
-	if (bank->defer && !event->caught_up && !bank->hasty_reads) {
-		WRITE_ONCE(bank->hasty_reads, true);
-		bank->defer(bank);
-	}
-	event->caught_up = false;
-
-	if (event->counter)
-		uncore_credit(event);
-	return READ_ONCE(event->lost) ? -EIO : 0;
-}
-
-static noinline void read_group(struct uncore_txn *txn, struct perf_event *event)
-{
-	struct perf_event *leader = event->group_leader, *sibling;
-	struct uncore_pmu *pmu = to_uncore_pmu(event->pmu);
-	struct uncore_bank *bank;
+	struct uncore_pmu_core *pmu = to_uncore_core(perf->pmu);
+	struct uncore_event *event = perf->pmu_private;
+	int err;
 
 	guard(uncore)(pmu);
-	list_for_each_entry(bank, &pmu->banks, node) {
-		u64 counters = counter_in(bank, leader);
+	uncore_note_times(event);
 
-		for_each_sibling_event(sibling, leader)
-			counters |= counter_in(bank, sibling);
-		if (counters || bank->pending)
-			uncore_visit(bank, counters, 0, false);
+	/* An open that raced with CPU hotplug has missed the move. */
+	if (perf->cpu != pmu->cpu)
+		return -ENODEV;
+
+	err = uncore_schedule_event(event);
+	if (err)
+		return err;
+
+	list_del_init(&event->departure);
+	if (uncore_sleeps(event))
+		uncore_deferred_note_add(event);
+	return 0;
+}
+
+static void uncore_del(struct perf_event *perf, int flags)
+{
+	struct uncore_pmu_core *pmu = to_uncore_core(perf->pmu);
+	struct uncore_event *event = perf->pmu_private;
+
+	guard(uncore)(pmu);
+	uncore_deschedule_event(event);
+	uncore_withhold_time(event);
+	list_add_tail(&event->departure, &pmu->departures);
+}
+
+/* An edit ends. Make the hardware follow, and update the events that perf has taken off. */
+static void uncore_pmu_enable(struct pmu *perf_pmu)
+{
+	struct uncore_pmu_core *pmu = to_uncore_core(perf_pmu);
+	struct uncore_visit visit = { .domain = &pmu->direct };
+	struct uncore_event *event, *next;
+	LIST_HEAD(departures);
+
+	guard(uncore)(pmu);
+
+	/* Two CPUs can edit at once during a move, and each has locked only its own events. */
+	list_for_each_entry_safe(event, next, &pmu->departures, departure)
+		if (event->perf->cpu == smp_processor_id())
+			list_move_tail(&event->departure, &departures);
+
+	list_for_each_entry(event, &departures, departure) {
+		if (uncore_is_disabled(event))
+			event->bank->has_last_reading = true;
+		else
+			uncore_note_lost_turn(event);
 	}
 
-	txn->group_read = leader;
-	if (leader->pmu == &pmu->pmu)
-		txn->err |= update_count(to_uncore_event(leader));
+	if (uncore_has_changes(&pmu->direct)) {
+		uncore_visit_now(&visit);
+		uncore_poll_schedule(pmu);
+	}
+
+	/* perf will read these without calling us. */
+	list_for_each_entry_safe(event, next, &departures, departure) {
+		list_del_init(&event->departure);
+		uncore_publish(event, KTIME_MAX);
+		uncore_publish_leader(event, KTIME_MAX);
+	}
+
+	pmu->nr_editors--;
+	uncore_deferred_schedule(pmu);
+	__this_cpu_dec(uncore_busy);
+}
+
+/* perf calls start and stop only to throttle a group. Time runs on then, so the count must too. */
+static void uncore_keep_counting(struct perf_event *perf, int flags)
+{
+}
+
+/*
+ * Bring the group of @event as far up to date as is possible without sleeping.
+ * Returns the time from which a reading counts as being of this moment.
+ */
+static ktime_t refresh_group(struct uncore_event *event)
+{
+	struct uncore_visit visit = { .domain = event->bank->domain };
+
+	if (uncore_sleeps(event))
+		return uncore_deferred_read(event);
+
+	/* A sample reads each member by itself, but the first has read them all. */
+	if (event->has_news && !uncore_times_are_fresh(event) &&
+	    uncore_now() - event->since < SAMPLE_DURATION)
+		return event->since;
+
+	event->group->is_due = true;
+	uncore_visit_now(&visit);
+	return visit.began;
+}
+
+/* Read all of a group at once, so that its counts are of one moment. */
+static int read_group(struct uncore_pmu_core *pmu, struct uncore_event *first)
+{
+	struct perf_event *leader = first->perf->group_leader, *sibling;
+	ktime_t current_since = refresh_group(first);
+
+	if (to_uncore_event(pmu, leader))
+		uncore_publish(leader->pmu_private, current_since);
 	for_each_sibling_event(sibling, leader)
-		if (sibling->pmu == &pmu->pmu)
-			txn->err |= update_count(to_uncore_event(sibling));
+		if (to_uncore_event(pmu, sibling))
+			uncore_publish(sibling->pmu_private, current_since);
+	return uncore_publish_leader(first, current_since);
 }
 
-static void read_one(struct uncore_event *event)
+static void uncore_read(struct perf_event *perf)
 {
-	guard(uncore)(event->request.bank->pmu);
-	uncore_visit(event->request.bank, event->counter, 0, false);
-	update_count(event);
-}
-
-static void uncore_read(struct perf_event *event)
-{
+	struct uncore_pmu_core *pmu = to_uncore_core(perf->pmu);
 	struct uncore_txn *txn = this_cpu_ptr(&uncore_txn);
+	struct uncore_event *event = perf->pmu_private;
 
 	if (__this_cpu_read(uncore_busy))
 		return;
-	if (!txn->is_read)
-		read_one(to_uncore_event(event));
-	else if (txn->group_read != event->group_leader)
-		read_group(txn, event);
+
+	guard(uncore)(pmu);
+	if (!txn->is_read || in_nmi()) {
+		uncore_publish(event, refresh_group(event));
+	} else if (!txn->has_read) {
+		txn->has_read = true;
+		txn->err = read_group(pmu, event);
+	}
 }
 
-static void uncore_start_txn(struct pmu *pmu, unsigned int flags)
+static void uncore_start_txn(struct pmu *perf_pmu, unsigned int flags)
 {
-	if (flags & PERF_PMU_TXN_READ)
-		*this_cpu_ptr(&uncore_txn) = (struct uncore_txn) { .is_read = true };
+	*this_cpu_ptr(&uncore_txn) = (struct uncore_txn) { .is_read = flags & PERF_PMU_TXN_READ };
 }
 
-static int uncore_commit_txn(struct pmu *pmu)
+static int uncore_commit_txn(struct pmu *perf_pmu)
 {
 	struct uncore_txn *txn = this_cpu_ptr(&uncore_txn);
 
-	if (!txn->is_read)
-		return 0;
 	txn->is_read = false;
 	return txn->err;
 }
 
 /* Only adds are cancelled, and perf undoes those itself. */
-static void uncore_cancel_txn(struct pmu *pmu)
+static void uncore_cancel_txn(struct pmu *perf_pmu)
 {
 }
 
-void uncore_set_callbacks(struct pmu *pmu)
+#ifdef PERF_SYNC_READ
+/*
+ * The perf core calls pmu::sync() where it can sleep: before a read or a reset,
+ * and after an enable or a disable. Counts obey the same rule without it, but
+ * those of a bank that sleeps then lag, and a reset cannot make them start afresh.
+ */
+
+static void sync_reset(struct uncore_pmu_core *pmu, struct uncore_event *event)
 {
-	pmu->task_ctx_nr = perf_invalid_context;
-	pmu->capabilities = PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT;
-	pmu->event_init = uncore_event_init;
-	pmu->add = uncore_add;
-	pmu->del = uncore_del;
-	pmu->start = uncore_keep_counting;
-	pmu->stop = uncore_keep_counting;
-	pmu->read = uncore_read;
-	pmu->pmu_disable = uncore_pmu_disable;
-	pmu->pmu_enable = uncore_pmu_enable;
-	pmu->start_txn = uncore_start_txn;
-	pmu->commit_txn = uncore_commit_txn;
-	pmu->cancel_txn = uncore_cancel_txn;
-#if UNCORE_PERF_WAITS
-	pmu->sync = uncore_sync;
+	struct uncore_visit visit = { .domain = event->bank->domain };
+
+	/* Zeroing the count is not enough: the hardware would show the old peak again. */
+	if (event->kind == UNCORE_PEAK) {
+		guard(uncore_irq)(pmu);
+		uncore_restart_peak(event);
+		if (!uncore_sleeps(event))
+			uncore_visit_now(&visit);
+	}
+
+	if (uncore_sleeps(event) && !uncore_deferred_wait(event, true)) {
+		/* Traffic from before the reset must not be credited after it. */
+		guard(uncore_irq)(pmu);
+		uncore_abandon_span(event, uncore_now());
+	}
+}
+
+static int uncore_sync(struct perf_event *perf, unsigned int reason)
+{
+	struct uncore_pmu_core *pmu = to_uncore_core(perf->pmu_ctx->pmu);
+	struct uncore_event *event = to_uncore_event(pmu, perf);
+	struct perf_event *leader = perf->group_leader, *sibling;
+
+	/* What is done to a software leader is done to the members that we have in its group. */
+	if (reason == PERF_SYNC_READ_GROUP || reason == PERF_SYNC_STATE) {
+		event = event ?: to_uncore_event(pmu, leader);
+		for_each_sibling_event(sibling, leader)
+			event = event ?: to_uncore_event(pmu, sibling);
+	}
+	if (!event)
+		return 0;
+
+	if (reason == PERF_SYNC_RESET)
+		sync_reset(pmu, event);
+	else if (uncore_sleeps(event))
+		uncore_deferred_wait(event, reason != PERF_SYNC_STATE);
+
+	guard(raw_spinlock_irq)(&perf->ctx->lock);
+	guard(uncore)(pmu);
+	if (reason == PERF_SYNC_RESET)
+		uncore_note_reset(event);
+	uncore_publish_stopped(event->group, perf->ctx);
+
+	/* If the group is active, its read is still to come, and can fail by itself. */
+	if (reason == PERF_SYNC_READ_GROUP && leader->state != PERF_EVENT_STATE_ACTIVE)
+		return uncore_publish_leader(event, KTIME_MAX);
+	return 0;
+}
+#endif
+
+void uncore_set_callbacks(struct pmu *perf_pmu)
+{
+	perf_pmu->task_ctx_nr = perf_invalid_context;
+	perf_pmu->capabilities = PERF_PMU_CAP_NO_EXCLUDE;
+	perf_pmu->event_init = uncore_event_init;
+	perf_pmu->pmu_disable = uncore_pmu_disable;
+	perf_pmu->add = uncore_add;
+	perf_pmu->del = uncore_del;
+	perf_pmu->pmu_enable = uncore_pmu_enable;
+	perf_pmu->start = uncore_keep_counting;
+	perf_pmu->stop = uncore_keep_counting;
+	perf_pmu->read = uncore_read;
+	perf_pmu->start_txn = uncore_start_txn;
+	perf_pmu->commit_txn = uncore_commit_txn;
+	perf_pmu->cancel_txn = uncore_cancel_txn;
+#ifdef PERF_SYNC_READ
+	perf_pmu->sync = uncore_sync;
+	to_uncore_core(perf_pmu)->perf_can_wait = true;
 #endif
 }

@@ -1,122 +1,372 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The core's own types. Each file calls only files further down this list:
+ *
+ *   pmu.c       registration and removal
+ *   hotplug.c   the CPU that owns a PMU; suspend and resume
+ *   event.c     perf's callbacks for an open event
+ *   open.c      opening and closing an event
+ *   deferred.c  the worker for banks whose access sleeps
+ *   overflow.c  the timer and the interrupt that catch wraps
+ *   commit.c    from the wanted state to batches, and from their results to events
+ *   count.c     from readings to counts and times
+ *   alloc.c     which events fit, and in which slots
+ *   sysfs.c     files from the driver's tables
+ *
+ * An event's life, in short: open.c has the driver decode it. perf's add makes
+ * it claim a slot, and the pmu_enable that follows starts a visit to the
+ * hardware, which programs that slot and gives the event a baseline. Each later
+ * visit credits the event with the span of time since the last one, or drops
+ * that span if it is in doubt. A read publishes the credits to perf. After del,
+ * one more visit ends the last span and frees the slot.
+ */
 #ifndef UNCORE_PMU_INTERNAL_H
 #define UNCORE_PMU_INTERNAL_H
 
 #include <linux/cleanup.h>
+#include <linux/hrtimer.h>
+#include <linux/list.h>
+#include <linux/notifier.h>
 #include <linux/percpu.h>
 #include <linux/perf/uncore_pmu.h>
+#include <linux/spinlock.h>
+#include <linux/timekeeping.h>
 
-/* How long perf has scheduled an event, and how long it has really had a counter */
-struct uncore_times {
-	ktime_t wanted;
-	ktime_t counted;
-};
+struct uncore_deferred;
 
-/* The core's part of a perf event */
-struct uncore_event {
+/* One setting that events want a slot for. Events with equal settings share a claim. */
+struct uncore_claim {
 	struct uncore_request request;
-	enum uncore_kind kind;
-	bool wanted;			/* between add and del */
-	bool new_peak;			/* the next plan must restart its slot */
-	bool lost;			/* its count is wrong, until it is reset */
-	bool pinned_by_us;
-	bool caught_up;			/* the next read follows a catch_up() */
-	struct uncore_claim *claim;	/* while wanted, and until the next arrival */
-	u64 counter;			/* the bit of its counter, if it has one */
-	u64 planned;			/* the same, after the batch under way */
-	struct uncore_times times;	/* on a sleeping bank */
-	struct uncore_times times_read;	/* the same, at the last read that succeeded */
-	u64 left_at;			/* the bank's arrivals at its last del */
-	u64 baseline;
-	local64_t *count;
-	struct list_head node;		/* on its bank's list until its last credit */
+	unsigned int users;
+	u8 slot;			/* valid while the claim is placed */
 };
 
 /* A bank's wanted state. Each slot can have one claim that leaves and one that arrives. */
 struct uncore_claims {
-	unsigned long used;		/* entries that have users */
-	unsigned long placed;		/* entries that have a slot */
-	int nr;				/* entries ever filled; no two are alike */
+	unsigned long used;		/* the entries that have users */
+	unsigned long placed;		/* the entries that have a slot in the hardware */
 	u64 shared;			/* a setting that suits all users */
-	struct uncore_claim {
-		struct uncore_request request;
-		unsigned long bit;	/* its own, in those masks */
-		unsigned int users;
-		u8 slot;
-	} list[];
+	struct uncore_claim list[];
 };
 
-/* alloc.c */
-struct uncore_claim *uncore_claim(struct uncore_claims *claims,
-				  const struct uncore_request *request);
-void uncore_assign_slots(struct uncore_bank *bank, struct uncore_batch *batch);
-void uncore_forget_slots(struct uncore_bank *bank, unsigned long slots);
+/* One register that counts, extended to 64 bits */
+struct uncore_counter {
+	u64 mask;
+	ktime_t wrap_time;		/* the least time in which it can go right round */
+	u64 last;			/* its last reading */
+	ktime_t read_at;		/* the earliest that this reading can have been taken */
+	u64 total;			/* the sum of all its rises */
+	unsigned int epoch;		/* totals of different epochs cannot be compared */
+};
 
-/* bank.c */
-void uncore_finish(struct uncore_bank *bank, struct uncore_batch *batch, int err);
-void uncore_poll_init(struct uncore_pmu *pmu);
-int uncore_request_irq(struct uncore_bank *bank);
+/*
+ * Banks that are visited together, and the groups that count in them. A PMU has
+ * one domain for the banks that can be reached with interrupts off, and another
+ * for any that sleep.
+ */
+struct uncore_domain {
+	struct uncore_pmu_core *pmu;
+	struct list_head banks;
+	struct list_head groups;	/* those that have a member that is not idle */
+	ktime_t slack;			/* how long the hardware may take to follow an edit */
+};
 
-/* event.c */
-void uncore_set_callbacks(struct pmu *pmu);
+struct uncore_bank {
+	struct uncore_bank_desc *desc;
+	struct uncore_domain *domain;
+	struct list_head node;		/* in domain->banks */
+	struct uncore_claims *claims;
+	struct uncore_counter *counters;
 
-/* sleeping.c */
-void uncore_note_edit(struct perf_event *event);
-void uncore_time_hand_over(struct uncore_event *event);
-bool uncore_is_misscaled(struct perf_event *event);
+	/* What is known of the hardware */
+	bool needs_reset;		/* if so, @running has the slots that may be running */
+	unsigned long running;
+	u64 shared;
+	struct uncore_slot *slots;
+	ktime_t off_since;		/* every visit since has found no power; or KTIME_MAX */
 
-/* sync.c */
-int uncore_sync(struct perf_event *event, unsigned int reason);
+	/* The visit that is under way */
+	struct uncore_batch batch;
+	bool has_last_reading;		/* an event that was just disabled is read in it */
+	int status;			/* what the driver made of the batch */
 
-/* sysfs.c */
-int uncore_sysfs_init(struct uncore_pmu *pmu);
-int uncore_sysfs_build_groups(struct uncore_pmu *pmu);
+	/* The recent rate of the bank's interrupt */
+	ktime_t irq_window_end;
+	unsigned int nr_irqs;
+};
 
-static inline struct uncore_event *to_uncore_event(struct perf_event *event)
+/* One trip to the hardware of a domain, with a batch for each bank */
+struct uncore_visit {
+	struct uncore_domain *domain;
+	bool reads_all;			/* bring every group up to date, not only those that ask */
+	struct uncore_bank *interrupter;
+	ktime_t began;			/* no register was accessed before this */
+	ktime_t ended;			/* nor after this */
+	ktime_t prompt_since;		/* it serves the edits since then without delay */
+};
+
+/*
+ * Our members of a perf group. A group read shows only the leader's times, so
+ * the members are always read together, and keep or lose a span together. If the
+ * leader is closed, perf schedules them apart, but they stay together here.
+ */
+struct uncore_group {
+	struct list_head members;
+	struct list_head node;		/* in domain->groups, unless all members are idle */
+	bool is_due;			/* the visit under way reads and credits it */
+	ktime_t abandoned_at;		/* a span that began no later than this is dropped */
+	ktime_t synced_at;		/* when the coming read began to wait for it, or 0 */
+
+	/* For a leader whose times are not those of a sum of ours: see count.c */
+	u64 leader_shown;
+	u64 leader_withheld;
+};
+
+/*
+ * perf's add and del only edit the wanted state. A visit makes the hardware
+ * follow: at once in pmu_enable, or later in a worker if the bank sleeps.
+ *
+ *                  add
+ *       IDLE ----------------> JOINING
+ *        ^                      |   ^
+ *        | visit          visit |   | visit, if the bank is off
+ *        |                      v   | or the machine suspends
+ *     LEAVING <--------------- COUNTING
+ *                  del
+ *
+ * del also takes a JOINING event to LEAVING, and add takes a LEAVING event back
+ * to where it was. So the del and add that perf makes at each rotation cancel
+ * out, and an event that keeps its turn costs no access.
+ */
+enum uncore_event_state {
+	UNCORE_IDLE,			/* not scheduled, and all its time is accounted for */
+	UNCORE_JOINING,			/* scheduled, but without a counter */
+	UNCORE_COUNTING,		/* scheduled, and has a counter and a baseline */
+	UNCORE_LEAVING,			/* not scheduled, but its last span is still open */
+};
+
+/* What it takes to work out an event's time_running. Only count.c looks inside. */
+struct uncore_clock {
+	u64 shown;			/* time_running, as readers have last been shown it */
+	s64 withheld;			/* what perf alone would show, less @shown */
+	u64 tstamp;			/* when perf had last updated the times, as we last saw */
+
+	/* perf's times at the start of the present period */
+	u64 enabled;
+	u64 scheduled;			/* time_running, as perf alone would have it */
+	u64 running;
+
+	/* What has happened in that period */
+	ktime_t counted;		/* the length of the spans that were credited */
+	bool missed;			/* some time passed without being counted */
+};
+
+/* The core's part of a perf event */
+struct uncore_event {
+	/* Constant after the open */
+	struct perf_event *perf;
+	struct uncore_request request;
+	struct uncore_bank *bank;
+	enum uncore_kind kind;
+	struct uncore_group *group;
+	bool pinned_by_core;		/* it leads a group that the user did not pin */
+	struct pid *opener;		/* the process that opened it */
+	int opened_on;			/* the CPU that this process named */
+	bool opened_on_owner;		/* that CPU was the one in cpumask */
+
+	struct list_head pmu_node;	/* in pmu->events */
+	struct list_head group_node;	/* in group->members */
+	struct list_head departure;	/* in pmu->departures */
+
+	enum uncore_event_state state;
+	struct uncore_claim *claim;	/* while it is scheduled */
+
+	/* The present span, unless the event is idle */
+	ktime_t since;			/* when it began */
+	ktime_t left_at;		/* when perf ended it, if the event is leaving */
+	struct uncore_counter *counter;	/* what counts it, or NULL */
+	u64 baseline;			/* that counter's total at the beginning */
+	unsigned int epoch;		/* and its epoch */
+
+	/* The spans that have ended */
+	bool has_news;			/* one has ended since the last publication */
+	u64 unpublished;		/* the sum, peak or level that perf does not have yet */
+	bool has_gap;			/* one was dropped since the count was last reset */
+	struct uncore_clock clock;
+};
+
+struct uncore_pmu_core {
+	struct pmu perf;
+	struct uncore_pmu_desc *desc;
+	u64 known_bits[UNCORE_CONFIG_WORDS];
+	struct list_head files;
+	struct attribute_group attr_groups[3];
+	const struct attribute_group *attr_group_list[5];
+	struct notifier_block pm_notifier;
+	bool perf_can_wait;		/* perf has pmu::sync() */
+
+	/* Changed only under the CPU hotplug lock */
+	struct hlist_node hotplug_node;
+	struct cpumask near_cpus;	/* those that the driver has accepted, online or not */
+	bool is_registered;
+
+	/*
+	 * Guards the fields below, and all domains, banks, groups and events. It
+	 * nests inside perf's context lock. The one exception is the batch of a
+	 * bank that sleeps, which belongs to the worker while the driver has it.
+	 */
+	raw_spinlock_t lock;
+	int cpu;			/* the owner, which all events are on */
+	bool is_suspended;
+	struct list_head events;	/* all that are open */
+
+	/* An edit is all that perf does between pmu_disable and pmu_enable. */
+	unsigned int nr_editors;
+	ktime_t edited_at;		/* when the latest edit began */
+	struct list_head departures;	/* the events that it has taken off, and not put back */
+
+	struct uncore_domain direct;
+	struct hrtimer poll_timer;
+	ktime_t poll_at;		/* when that timer expires, or KTIME_MAX */
+
+	struct uncore_domain sleeping;
+	struct uncore_deferred *deferred; /* NULL if that domain has no bank */
+};
+
+#define uncore_for_each_bank(bank, domain)	list_for_each_entry(bank, &(domain)->banks, node)
+#define uncore_for_each_group(group, domain)	list_for_each_entry(group, &(domain)->groups, node)
+#define uncore_for_each_member(event, group) \
+	list_for_each_entry(event, &(group)->members, group_node)
+
+static inline struct uncore_pmu_core *to_uncore_core(struct pmu *pmu)
 {
-	return event->pmu_private;
+	return container_of(pmu, struct uncore_pmu_core, perf);
 }
 
-static inline void uncore_hold(struct uncore_claims *claims, struct uncore_claim *claim)
+/* Returns NULL for the other kind of event that a group can hold: a software event. */
+static inline struct uncore_event *to_uncore_event(struct uncore_pmu_core *pmu,
+						   struct perf_event *perf)
 {
-	claim->users++;
-	claims->used |= claim->bit;
+	return perf->pmu == &pmu->perf ? perf->pmu_private : NULL;
 }
 
-static inline void uncore_release(struct uncore_claims *claims, struct uncore_claim *claim)
+static inline bool uncore_is_scheduled(const struct uncore_event *event)
 {
-	if (!--claim->users)
-		claims->used &= ~claim->bit;
+	return event->state == UNCORE_JOINING || event->state == UNCORE_COUNTING;
 }
 
-/* Without pmu::sync(), the log is the only way to tell of a wrong count. */
-static inline void uncore_warn_of_loss(struct uncore_bank *bank)
+static inline bool uncore_sleeps(const struct uncore_event *event)
 {
-	if (!UNCORE_PERF_WAITS)
-		uncore_bank_report(bank, "counts may be wrong, after a fault or a long delay");
+	return event->bank->desc->can_sleep;
+}
+
+/* The clock of all ktime_t values here. BPF can read an event in an NMI. */
+static inline ktime_t uncore_now(void)
+{
+	return ktime_get_mono_fast_ns();
+}
+
+/* A call that sleeps can take its readings at any point, so assume the middle. */
+static inline ktime_t uncore_reading_time(const struct uncore_visit *visit)
+{
+	return visit->began + (visit->ended - visit->began) / 2;
 }
 
 /*
- * Not 0 while this CPU may hold a PMU's lock: BPF can call read from anywhere. All of
- * pmu_disable to pmu_enable counts, so that add and del need only the lock itself.
+ * Not 0 while this CPU holds the lock of any PMU, or is editing one. BPF can
+ * read an event from anywhere, and must then leave the core alone.
  */
 DECLARE_PER_CPU(unsigned int, uncore_busy);
 
-/* With interrupts off */
-static inline void uncore_lock(struct uncore_pmu *pmu)
+static inline void uncore_lock(struct uncore_pmu_core *pmu)
 	__acquires(&pmu->lock)
 {
 	__this_cpu_inc(uncore_busy);
 	raw_spin_lock(&pmu->lock);
 }
 
-static inline void uncore_unlock(struct uncore_pmu *pmu)
+static inline void uncore_unlock(struct uncore_pmu_core *pmu)
 	__releases(&pmu->lock)
 {
 	raw_spin_unlock(&pmu->lock);
 	__this_cpu_dec(uncore_busy);
 }
 
-DEFINE_GUARD(uncore, struct uncore_pmu *, uncore_lock(_T), uncore_unlock(_T))
+/* The first is for callers that have interrupts off, and the second for those that do not. */
+DEFINE_GUARD(uncore, struct uncore_pmu_core *, uncore_lock(_T), uncore_unlock(_T))
+DEFINE_GUARD(uncore_irq, struct uncore_pmu_core *,
+	     ({ local_irq_disable(); uncore_lock(_T); }),
+	     ({ uncore_unlock(_T); local_irq_enable(); }))
+
+/* hotplug.c */
+int uncore_hotplug_init(void);
+void uncore_hotplug_exit(void);
+int uncore_hotplug_add(struct uncore_pmu_core *pmu);
+void uncore_hotplug_remove(struct uncore_pmu_core *pmu);
+void uncore_suspend(struct uncore_pmu_core *pmu);
+
+/* event.c */
+void uncore_set_callbacks(struct pmu *perf_pmu);
+
+/* open.c */
+int uncore_event_init(struct perf_event *perf);
+
+/* deferred.c: each function needs the PMU's lock, unless it sleeps. */
+int uncore_deferred_init(struct uncore_pmu_core *pmu);
+void uncore_deferred_note_add(struct uncore_event *event);
+void uncore_deferred_schedule(struct uncore_pmu_core *pmu);
+ktime_t uncore_deferred_read(struct uncore_event *event);
+bool uncore_deferred_wait(struct uncore_event *event, bool for_reading);
+void uncore_deferred_stop(struct uncore_pmu_core *pmu);
+
+/* overflow.c */
+void uncore_poll_init(struct uncore_pmu_core *pmu);
+void uncore_poll_schedule(struct uncore_pmu_core *pmu);
+int devm_uncore_request_irq(struct uncore_bank *bank);
+
+/* commit.c: each function needs the PMU's lock, but for uncore_access(). */
+int uncore_schedule_event(struct uncore_event *event);
+void uncore_deschedule_event(struct uncore_event *event);
+void uncore_restart_peak(struct uncore_event *event);
+void uncore_prune_group(struct uncore_group *group);
+void uncore_forget_programming(struct uncore_bank *bank);
+bool uncore_has_changes(struct uncore_domain *domain);
+void uncore_plan(struct uncore_visit *visit);
+void uncore_access(struct uncore_visit *visit);
+int uncore_finish(struct uncore_visit *visit);
+void uncore_visit_now(struct uncore_visit *visit);
+
+/* count.c: each function needs the PMU's lock. */
+void uncore_init_counters(struct uncore_bank *bank);
+void uncore_take_readings(struct uncore_bank *bank, const struct uncore_visit *visit);
+void uncore_restart_counters(struct uncore_bank *bank, const struct uncore_visit *visit);
+void uncore_distrust_counters(struct uncore_bank *bank);
+ktime_t uncore_next_reading_due(struct uncore_domain *domain);
+bool uncore_is_served(const struct uncore_event *event, const struct uncore_visit *visit);
+bool uncore_is_last_visit(const struct uncore_event *event, const struct uncore_visit *visit);
+void uncore_abandon_span(struct uncore_event *event, ktime_t when);
+void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visit);
+void uncore_begin_span(struct uncore_event *event, ktime_t since, struct uncore_counter *counter);
+bool uncore_is_disabled(const struct uncore_event *event);
+bool uncore_times_are_fresh(const struct uncore_event *event);
+void uncore_withhold_time(struct uncore_event *event);
+void uncore_note_times(struct uncore_event *event);
+void uncore_publish(struct uncore_event *event, ktime_t current_since);
+void uncore_note_lost_turn(struct uncore_event *event);
+void uncore_note_reset(struct uncore_event *event);
+int uncore_publish_leader(struct uncore_event *member, ktime_t current_since);
+void uncore_publish_stopped(struct uncore_group *group, struct perf_event_context *ctx);
+
+/* alloc.c */
+struct uncore_claim *uncore_claim(struct uncore_claims *claims,
+				  const struct uncore_request *request);
+void uncore_unclaim(struct uncore_claims *claims, struct uncore_claim *claim);
+bool uncore_is_placed(const struct uncore_claims *claims, const struct uncore_claim *claim);
+void uncore_place_claims(struct uncore_claims *claims, struct uncore_slot *slots,
+			 struct uncore_batch *batch);
+
+/* sysfs.c */
+int uncore_sysfs_init(struct uncore_pmu_core *pmu);
+int uncore_sysfs_build_groups(struct uncore_pmu_core *pmu);
 
 #endif

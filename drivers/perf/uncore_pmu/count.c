@@ -1,0 +1,473 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From readings to the counts and times that perf shows. The rule is:
+ *
+ *   A count is the traffic during its time_running. Time that we cannot vouch
+ *   for is not reported as running, and its traffic is not in the count.
+ *
+ * So a count at 100% is exact, and perf marks any other as partial, just as it
+ * does after multiplexing. The work has three steps:
+ *
+ * 1. Each reading extends a counter to 64 bits. If a wrap may be hidden, or the
+ *    counter has been restarted, a new epoch begins.
+ * 2. Each visit ends a span of an event's time. The span is credited if its
+ *    counter stayed in one epoch, and is dropped otherwise.
+ * 3. Credits reach perf only when they are published, count and time together.
+ *    A timer or a worker cannot do that, as it could come between a reader's
+ *    copy of the count and its copy of the times.
+ */
+
+#include <linux/export.h>
+#include <linux/math64.h>
+#include <linux/minmax.h>
+
+#include "internal.h"
+
+static unsigned int nr_counters(const struct uncore_bank *bank)
+{
+	return bank->desc->nr_slots * bank->desc->nr_types;
+}
+
+void uncore_init_counters(struct uncore_bank *bank)
+{
+	const struct uncore_bank_desc *desc = bank->desc;
+
+	for (unsigned int i = 0; i < nr_counters(bank); i++) {
+		const struct uncore_counter_type *type = &desc->types[i % desc->nr_types];
+		struct uncore_counter *counter = &bank->counters[i];
+
+		counter->mask = GENMASK_ULL(type->width - 1, 0);
+		if (type->kind == UNCORE_SUM && type->width < 64)
+			counter->wrap_time = mul_u64_u64_div_u64(BIT_ULL(type->width), NSEC_PER_SEC,
+								 desc->top_rate);
+		else
+			counter->wrap_time = KTIME_MAX;
+	}
+}
+
+/**
+ * uncore_readings_need_check() - Ask whether to confirm a bank's programming
+ * @batch: the batch, with its readings filled in
+ *
+ * A counter that has risen was still counting, so most reads need no further
+ * access. One that has fallen or stood still may have lost its programming. An
+ * event's last reading is checked too, as no later one could expose it.
+ *
+ * This does not read the clock or take a lock.
+ *
+ * Return: true if the driver must check, and fail with -ESTALE if the
+ * programming is gone.
+ */
+bool uncore_readings_need_check(const struct uncore_batch *batch)
+{
+	const struct uncore_bank *bank = container_of_const(batch, struct uncore_bank, batch);
+	unsigned int i;
+
+	for_each_set_bit(i, batch->read, UNCORE_MAX_COUNTERS) {
+		const struct uncore_counter *counter = &bank->counters[i];
+
+		if (bank->has_last_reading || (batch->readings[i] & counter->mask) <= counter->last)
+			return true;
+	}
+	return false;
+}
+EXPORT_SYMBOL_GPL(uncore_readings_need_check);
+
+void uncore_take_readings(struct uncore_bank *bank, const struct uncore_visit *visit)
+{
+	const struct uncore_batch *batch = &bank->batch;
+	unsigned int i;
+
+	for_each_set_bit(i, batch->read, UNCORE_MAX_COUNTERS) {
+		struct uncore_counter *counter = &bank->counters[i];
+		u64 value = batch->readings[i] & counter->mask;
+
+		/* The difference of two readings cannot show a whole turn. */
+		if (visit->ended - counter->read_at >= counter->wrap_time ||
+		    test_bit(i, batch->doubtful))
+			counter->epoch++;
+		counter->total += (value - counter->last) & counter->mask;
+		counter->last = value;
+		counter->read_at = visit->began;
+	}
+}
+
+/* Call this after the spans that end with the batch's readings have been credited. */
+void uncore_restart_counters(struct uncore_bank *bank, const struct uncore_visit *visit)
+{
+	struct uncore_batch *batch = &bank->batch;
+	unsigned int i;
+
+	for_each_set_bit(i, batch->restarted, UNCORE_MAX_COUNTERS) {
+		struct uncore_counter *counter = &bank->counters[i];
+
+		counter->epoch++;
+		counter->last = batch->initial[i] & counter->mask;
+		counter->read_at = visit->began;
+		batch->initial[i] = 0;
+	}
+}
+
+void uncore_distrust_counters(struct uncore_bank *bank)
+{
+	for (unsigned int i = 0; i < nr_counters(bank); i++)
+		bank->counters[i].epoch++;
+}
+
+/* When @domain must next be read so that no wrap can hide, or KTIME_MAX for never */
+ktime_t uncore_next_reading_due(struct uncore_domain *domain)
+{
+	struct uncore_group *group;
+	struct uncore_event *event;
+	ktime_t due = KTIME_MAX;
+
+	uncore_for_each_group(group, domain) {
+		uncore_for_each_member(event, group) {
+			/* Slot 0's counter has the same type as whichever the event gets. */
+			ktime_t wrap_time = event->bank->counters[event->request.counter].wrap_time;
+
+			/* The last quarter is a margin for a timer that is late. */
+			if (uncore_is_scheduled(event) && wrap_time != KTIME_MAX)
+				due = min(due, event->since + wrap_time - wrap_time / 4);
+		}
+	}
+	return due;
+}
+
+/*
+ * perf can edit events while a visit sleeps. That visit does nothing for an
+ * event that has joined since it began, and is not the last for one that has left.
+ */
+bool uncore_is_served(const struct uncore_event *event, const struct uncore_visit *visit)
+{
+	return event->state != UNCORE_IDLE && event->since <= visit->began;
+}
+
+bool uncore_is_last_visit(const struct uncore_event *event, const struct uncore_visit *visit)
+{
+	return event->state == UNCORE_LEAVING && event->left_at <= visit->began;
+}
+
+static bool was_off_throughout(const struct uncore_event *event)
+{
+	return event->bank->off_since <= event->since;
+}
+
+/* Do we know all the traffic of the span that @visit ends, and none from outside it? */
+static bool can_vouch_for_span(const struct uncore_event *event, const struct uncore_visit *visit)
+{
+	if (event->since <= event->group->abandoned_at)
+		return false;
+	if (was_off_throughout(event))
+		return true;
+
+	/* Nothing has counted. That will do only for an empty span, or for a prompt start. */
+	if (!event->counter && uncore_is_last_visit(event, visit))
+		return event->left_at == event->since;
+	if (!event->counter)
+		return event->since >= visit->prompt_since;
+
+	/* A late reading includes traffic from after the event was taken off. */
+	if (event->state == UNCORE_LEAVING && event->left_at < visit->prompt_since)
+		return false;
+	return event->epoch == event->counter->epoch;
+}
+
+static void credit_span(struct uncore_event *event, ktime_t end)
+{
+	const struct uncore_counter *counter = event->counter;
+
+	/* Time goes on for a bank that is off, or perf would scale up traffic that never was. */
+	if (counter || was_off_throughout(event))
+		event->clock.counted += end - event->since;
+	if (!counter)
+		return;
+
+	if (event->kind == UNCORE_SUM)
+		event->unpublished += counter->total - event->baseline;
+	else if (event->kind == UNCORE_PEAK)
+		event->unpublished = max(event->unpublished, counter->last);
+	else
+		event->unpublished = counter->last;
+	event->has_news = true;
+}
+
+static void drop_span(struct uncore_event *event)
+{
+	/* A peak or a level makes no claim about the time in between its readings. */
+	if (event->kind != UNCORE_SUM)
+		return;
+
+	event->clock.missed = true;
+	event->has_gap = true;
+	event->has_news = true;
+}
+
+/* Drop the span of @event, and any span of its group that includes the time @when. */
+void uncore_abandon_span(struct uncore_event *event, ktime_t when)
+{
+	event->group->abandoned_at = max(event->group->abandoned_at, when);
+	drop_span(event);
+}
+
+/* Credit or drop the time of each member of @group up to the readings of @visit. */
+void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visit)
+{
+	bool all_sums_vouched = true;
+	struct uncore_event *event;
+
+	uncore_for_each_member(event, group)
+		if (uncore_is_served(event, visit) && event->kind == UNCORE_SUM)
+			all_sums_vouched &= can_vouch_for_span(event, visit);
+
+	uncore_for_each_member(event, group) {
+		if (!uncore_is_served(event, visit))
+			continue;
+		if (event->kind == UNCORE_SUM ? all_sums_vouched : can_vouch_for_span(event, visit))
+			credit_span(event, uncore_reading_time(visit));
+		else
+			drop_span(event);
+	}
+}
+
+/* Begin a span at the time @since, counted from the last value of @counter if there is one. */
+void uncore_begin_span(struct uncore_event *event, ktime_t since, struct uncore_counter *counter)
+{
+	event->since = since;
+	event->counter = counter;
+	if (counter) {
+		event->baseline = counter->total;
+		event->epoch = counter->epoch;
+	}
+}
+
+/*
+ * Publication. The functions below need perf's context lock as well as ours,
+ * unless the event is active on this CPU: nothing else changes its times then.
+ */
+
+/* As opposed to waiting for its turn, or being closed */
+bool uncore_is_disabled(const struct uncore_event *event)
+{
+	const struct perf_event *perf = event->perf;
+
+	return (perf->attach_state & PERF_ATTACH_GROUP) &&
+	       (perf->state == PERF_EVENT_STATE_OFF ||
+		perf->group_leader->state == PERF_EVENT_STATE_OFF);
+}
+
+/* read(2) brings an active event's times up to date before it calls us. BPF and samples do not. */
+bool uncore_times_are_fresh(const struct uncore_event *event)
+{
+	return event->perf->state != PERF_EVENT_STATE_ACTIVE ||
+	       event->perf->tstamp != event->clock.tstamp;
+}
+
+/* perf has updated the times for a reason other than a read. */
+void uncore_note_times(struct uncore_event *event)
+{
+	event->clock.tstamp = event->perf->tstamp;
+}
+
+static void show_running(struct uncore_event *event, u64 running)
+{
+	s64 change = running - event->perf->total_time_running;
+
+	perf_event_adjust_time(event->perf, 0, change);
+	event->clock.withheld -= change;
+	event->clock.shown = running;
+}
+
+/*
+ * For del, after which perf adds the time that the event has just run. The
+ * traffic of that time is not in the count yet, and a reader on another CPU can
+ * copy both without calling us. So keep the time back until it is published.
+ */
+void uncore_withhold_time(struct uncore_event *event)
+{
+	if (event->kind != UNCORE_SUM)
+		return;
+
+	perf_event_update_time(event->perf);
+	show_running(event, event->clock.shown);
+}
+
+/*
+ * How much scheduled time has passed since the event's last reading. A reading
+ * at or after @current_since counts as being of this moment.
+ */
+static ktime_t lag_of(const struct uncore_event *event, ktime_t current_since)
+{
+	switch (event->state) {
+	case UNCORE_IDLE:
+		return 0;
+	case UNCORE_LEAVING:
+		return max(event->left_at - event->since, 1);
+	default:
+		return event->since >= current_since ? 0 : max(uncore_now() - event->since, 1);
+	}
+}
+
+/*
+ * A period is the time since a read or a disable last found the count up to
+ * date. If all of it was counted, time_running gains as much as time_enabled, so
+ * that perf shows 100%. Otherwise it gains the length of the spans that were
+ * credited. That is measured on our clock, since perf's can move in whole ticks.
+ */
+static void publish_time(struct uncore_event *event, ktime_t lag)
+{
+	struct uncore_clock *clock = &event->clock;
+	struct perf_event *perf = event->perf;
+	bool is_fresh = uncore_times_are_fresh(event);
+	s64 enabled = perf->total_time_enabled - clock->enabled;
+	s64 scheduled = perf->total_time_running + clock->withheld - clock->scheduled;
+	s64 running = enabled;
+
+	/* The two clocks drift apart, but that must never make a partial count look whole. */
+	if (scheduled != enabled || clock->missed || lag)
+		running = min(clock->counted, enabled - max(lag, 1));
+
+	/* For BPF and samples, perf itself adds the time since its last update. */
+	if (!is_fresh)
+		running = min(running, scheduled);
+
+	/* perf stat subtracts each interval from the next, so never take back what was shown. */
+	running = max_t(s64, running, clock->shown - clock->running);
+	show_running(event, clock->running + running);
+
+	/* A loss must show even if perf's clock has not moved. */
+	if (clock->missed && running == enabled)
+		perf_event_adjust_time(perf, 1, 0);
+
+	if (is_fresh && !lag &&
+	    (perf->state == PERF_EVENT_STATE_ACTIVE || uncore_is_disabled(event))) {
+		clock->enabled = perf->total_time_enabled;
+		clock->scheduled += scheduled;
+		clock->running = clock->shown;
+		clock->counted = 0;
+		clock->missed = false;
+	}
+}
+
+static void publish_count(struct uncore_event *event)
+{
+	local64_t *count = &event->perf->count;
+
+	if (!event->has_news)
+		return;
+
+	if (event->kind == UNCORE_SUM)
+		local64_add(event->unpublished, count);
+	else if (event->kind == UNCORE_LEVEL || event->unpublished > local64_read(count))
+		local64_set(count, event->unpublished);
+	event->unpublished = 0;
+	event->has_news = false;
+}
+
+/* Give perf the spans that have ended. See lag_of() for @current_since. */
+void uncore_publish(struct uncore_event *event, ktime_t current_since)
+{
+	struct perf_event *perf = event->perf;
+
+	publish_count(event);
+
+	/* An NMI may have interrupted perf's own update of the times. */
+	if (in_nmi())
+		return;
+
+	if (event->kind == UNCORE_SUM) {
+		publish_time(event, lag_of(event, current_since));
+	} else if (!perf->nr_siblings) {
+		/* perf would scale a peak or a level up, for the time that a CPU move took. */
+		perf_event_adjust_time(perf, 0, perf->total_time_enabled - perf->total_time_running);
+	}
+	uncore_note_times(event);
+}
+
+/* perf has given the turn of @event to others. Its clock may be too coarse to see that. */
+void uncore_note_lost_turn(struct uncore_event *event)
+{
+	event->clock.missed = true;
+}
+
+/* perf is about to zero the count, so what was missed until now no longer matters to it. */
+void uncore_note_reset(struct uncore_event *event)
+{
+	event->has_gap = false;
+}
+
+static bool is_sum(const struct uncore_event *event)
+{
+	return event && event->kind == UNCORE_SUM;
+}
+
+static bool is_peak_or_level(const struct uncore_event *event)
+{
+	return event && event->kind != UNCORE_SUM;
+}
+
+static bool is_partial_sum(const struct uncore_event *event, ktime_t current_since)
+{
+	return is_sum(event) && (event->has_gap || event->has_news || lag_of(event, current_since));
+}
+
+/*
+ * perf reads a group that is not active without calling us, so that read cannot
+ * fail. Instead, for as long as it would, keep the time of the leader at what the
+ * last good read has shown. A leader that is a sum needs no such help.
+ */
+static void withhold_leader_time(struct uncore_group *group, struct perf_event *leader,
+				 bool is_partial)
+{
+	u64 running = leader->total_time_running + group->leader_withheld;
+
+	if (!is_partial)
+		group->leader_shown = running;
+	group->leader_withheld = running - group->leader_shown;
+	perf_event_adjust_time(leader, 0, group->leader_shown - leader->total_time_running);
+}
+
+/*
+ * Call this once @member and the rest of its group have been published.
+ *
+ * A group read shows only the leader's times, and perf scales every member by
+ * them. That would spoil the count of a software leader, or a peak or a level.
+ * So such a group cannot say that a sum is partial, and this returns -EIO if one is.
+ */
+int uncore_publish_leader(struct uncore_event *member, ktime_t current_since)
+{
+	struct uncore_pmu_core *pmu = member->bank->domain->pmu;
+	struct perf_event *leader = member->perf->group_leader, *sibling;
+	bool can_be_scaled, is_partial;
+	struct uncore_event *head;
+
+	/* An event that is being closed may outlive its leader. */
+	if (!(member->perf->attach_state & PERF_ATTACH_GROUP) || !leader->nr_siblings)
+		return 0;
+
+	head = to_uncore_event(pmu, leader);
+	can_be_scaled = is_sum(head);
+	is_partial = is_partial_sum(head, current_since);
+	for_each_sibling_event(sibling, leader) {
+		can_be_scaled &= !is_peak_or_level(to_uncore_event(pmu, sibling));
+		is_partial |= is_partial_sum(to_uncore_event(pmu, sibling), current_since);
+	}
+
+	if (!is_sum(head) && (leader->attr.read_format & PERF_FORMAT_GROUP))
+		withhold_leader_time(member->group, leader, is_partial);
+	return is_partial && !can_be_scaled ? -EIO : 0;
+}
+
+/* Publish the members of @group that are in @ctx and not active. perf reads those by itself. */
+void uncore_publish_stopped(struct uncore_group *group, struct perf_event_context *ctx)
+{
+	struct uncore_event *event;
+
+	lockdep_assert_held(&ctx->lock);
+	uncore_for_each_member(event, group) {
+		if (event->perf->ctx != ctx || event->perf->state == PERF_EVENT_STATE_ACTIVE)
+			continue;
+		uncore_publish(event, KTIME_MAX);
+		uncore_publish_leader(event, KTIME_MAX);
+	}
+}
