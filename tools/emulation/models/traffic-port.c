@@ -47,7 +47,13 @@ struct verb {
 	void *opaque;
 };
 
+struct scheduled_command {
+	QEMUTimer timer;
+	char *line;
+};
+
 static GData *verbs;
+static GSList *scheduled_commands;
 static uint64_t accesses[TRAFFIC_ACCESS_KINDS];
 static unsigned int complaints;
 
@@ -203,11 +209,10 @@ static void list_verb(GQuark name, void *verb, void *reply)
 	g_string_append_printf(reply, " %s", g_quark_to_string(name));
 }
 
-static void run_command(struct traffic_port *port, char *text, size_t length)
+/* Returns false if the command failed. */
+static bool run_line(const char *line, GString *reply)
 {
-	g_autofree char *line = g_strndup(text, length);
 	g_auto(GStrv) words = g_strsplit(line, " ", 0);
-	g_autoptr(GString) reply = g_string_new("");
 	struct verb *verb = words[0] ? g_datalist_get_data(&verbs, words[0]) : NULL;
 	struct traffic_command cmd = { .args = words + 1, .reply = reply };
 
@@ -217,7 +222,65 @@ static void run_command(struct traffic_port *port, char *text, size_t length)
 		traffic_fail(&cmd, "'%s': this board has the commands", line);
 		g_datalist_foreach(&verbs, list_verb, reply);
 	}
-	port->failed = cmd.failed;
+	return !cmd.failed;
+}
+
+static void unschedule(void *opaque)
+{
+	struct scheduled_command *scheduled = opaque;
+
+	timer_del(&scheduled->timer);
+	g_free(scheduled->line);
+	g_free(scheduled);
+}
+
+static void run_scheduled(void *opaque)
+{
+	struct scheduled_command *scheduled = opaque;
+	g_autoptr(GString) reply = g_string_new("");
+
+	scheduled_commands = g_slist_remove(scheduled_commands, scheduled);
+	/* Nobody is waiting for the reply, so a failure has to fail the run. */
+	if (!run_line(scheduled->line, reply))
+		traffic_complain("later %s: %s", scheduled->line, reply->str);
+	unschedule(scheduled);
+}
+
+/* later ms=N VERB [KEY=VALUE]... */
+static void verb_later(void *opaque, struct traffic_command *cmd)
+{
+	struct scheduled_command *scheduled;
+	uint64_t ms;
+
+	if (g_strv_length(cmd->args) < 2 || !g_str_has_prefix(cmd->args[0], "ms=")) {
+		traffic_fail(cmd, "needs ms=N, and then a command");
+		return;
+	}
+	ms = traffic_number(cmd, "ms", 0, UINT32_MAX);
+	if (cmd->failed)
+		return;
+
+	scheduled = g_new0(struct scheduled_command, 1);
+	scheduled->line = g_strjoinv(" ", cmd->args + 1);
+	scheduled_commands = g_slist_prepend(scheduled_commands, scheduled);
+	timer_init_ns(&scheduled->timer, QEMU_CLOCK_VIRTUAL, run_scheduled, scheduled);
+	timer_mod(&scheduled->timer, qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) + ms * SCALE_MS);
+}
+
+static void verb_cancel(void *opaque, struct traffic_command *cmd)
+{
+	if (!traffic_accepted(cmd))
+		return;
+	traffic_reply(cmd, "cancelled=%u", g_slist_length(scheduled_commands));
+	g_clear_slist(&scheduled_commands, unschedule);
+}
+
+static void run_command(struct traffic_port *port, char *text, size_t length)
+{
+	g_autofree char *line = g_strndup(text, length);
+	g_autoptr(GString) reply = g_string_new("");
+
+	port->failed = !run_line(line, reply);
 	pstrcpy(text, PORT_TEXT_SIZE, reply->str);
 }
 
@@ -262,6 +325,8 @@ static void port_realize(DeviceState *dev, Error **errp)
 	traffic_register("accesses", verb_accesses, NULL);
 	traffic_register("instructions", verb_instructions, NULL);
 	traffic_register("stall", verb_stall, NULL);
+	traffic_register("later", verb_later, NULL);
+	traffic_register("cancel", verb_cancel, NULL);
 	traffic_register("forgive", verb_forgive, NULL);
 	traffic_register("exit", verb_exit, NULL);
 }

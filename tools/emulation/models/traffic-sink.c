@@ -9,10 +9,13 @@
 
 #define ENDLESS		UINT64_MAX
 #define MAX_RATE	BIT_ULL(56)
+#define MAX_FRAME_HZ	1000000
 
 struct stream {
 	int64_t start_ns;
-	uint64_t rate;		/* 0 for a burst */
+	uint64_t rate;		/* for a steady stream */
+	uint64_t frame_hz;	/* for one burst a frame */
+	uint64_t per_frame;
 	uint64_t total;
 	uint64_t delivered;
 	uint64_t accesses_to_wait;
@@ -29,11 +32,14 @@ static int64_t now_ns(void)
 /* The amount that @stream has produced by @time_ns. */
 static uint64_t produced(const struct stream *stream, int64_t time_ns)
 {
-	__uint128_t amount = (__uint128_t)stream->rate * (time_ns - stream->start_ns);
+	__uint128_t age_ns = time_ns - stream->start_ns;
+	__uint128_t frames = 1 + age_ns * stream->frame_hz / NANOSECONDS_PER_SECOND;
 
-	if (!stream->rate)
-		return stream->accesses_to_wait ? 0 : stream->total;
-	return MIN(amount / NANOSECONDS_PER_SECOND, stream->total);
+	if (stream->rate)
+		return MIN(age_ns * stream->rate / NANOSECONDS_PER_SECOND, stream->total);
+	if (stream->frame_hz)
+		return MIN(frames * stream->per_frame, stream->total);
+	return stream->accesses_to_wait ? 0 : stream->total;
 }
 
 void traffic_catch_up(struct traffic_sink *sink)
@@ -102,23 +108,39 @@ static void notify(struct traffic_sink *sink)
 		sink->changed(sink);
 }
 
+/* Returns false if the arguments are not one of the forms that traffic.h lists. */
+static bool take_amount(struct stream *stream, struct traffic_command *cmd)
+{
+	uint64_t count = traffic_number(cmd, "count", ENDLESS, ENDLESS - 1);
+	uint64_t frames;
+
+	stream->total = count;
+	stream->rate = traffic_number(cmd, "rate", 0, MAX_RATE);
+	stream->frame_hz = traffic_number(cmd, "hz", 0, MAX_FRAME_HZ);
+	stream->accesses_to_wait = traffic_number(cmd, "after", -1, UINT32_MAX) + 1;
+
+	if (stream->rate)
+		return !stream->frame_hz && !stream->accesses_to_wait;
+	if (!stream->frame_hz)
+		return count != ENDLESS;
+
+	frames = traffic_number(cmd, "frames", ENDLESS, ENDLESS - 1);
+	stream->per_frame = count;
+	stream->total = MIN((__uint128_t)count * frames, ENDLESS);
+	return count != ENDLESS && !stream->accesses_to_wait;
+}
+
 void traffic_inject(struct traffic_sink *sink, struct traffic_command *cmd,
 		    const void *attrs, size_t size)
 {
 	g_autofree struct stream *stream = g_malloc0(sizeof(*stream) + size);
 
 	stream->start_ns = now_ns();
-	stream->rate = traffic_number(cmd, "rate", 0, MAX_RATE);
-	stream->total = traffic_number(cmd, "count", ENDLESS, ENDLESS - 1);
-	stream->accesses_to_wait = traffic_number(cmd, "after", -1, UINT32_MAX) + 1;
 	memcpy(stream->attrs, attrs, size);
-
+	if (!take_amount(stream, cmd))
+		traffic_fail(cmd, "needs count=N [after=K], count=N hz=F [frames=K] or rate=R [count=N], with F and R above 0");
 	if (!traffic_accepted(cmd))
 		return;
-	if (stream->rate ? stream->accesses_to_wait : stream->total == ENDLESS) {
-		traffic_fail(cmd, "needs count=N [after=K], or rate=R [count=N] with R above 0");
-		return;
-	}
 	if (!g_slist_find(fed_sinks, sink))
 		fed_sinks = g_slist_prepend(fed_sinks, sink);
 	sink->streams = g_slist_append(sink->streams, g_steal_pointer(&stream));

@@ -56,6 +56,8 @@ struct traffic_sink {
  * Finish a command by taking its amount, which is one of:
  *	count=N			a burst, now
  *	count=N after=K		a burst, just before the sink's access number K (0: the next)
+ *	count=N hz=F		a burst now, and F times a second until "traffic stop"
+ *	count=N hz=F frames=K	the same, until K bursts have passed
  *	rate=R			R a second, until "traffic stop"
  *	rate=R count=N		R a second, until N have passed
  * It calls traffic_accepted(), and copies @attrs.

@@ -88,6 +88,18 @@ static void verb_watchers(void *axi, struct traffic_command *cmd)
 		rpi_monitor_describe(mon, cmd);
 }
 
+static void verb_reset(void *opaque, struct traffic_command *cmd)
+{
+	uint64_t only = traffic_number(cmd, "monitor", NR_MONITORS, MONITOR_VPU);
+	struct rpi_axi *axi = opaque;
+
+	if (!traffic_accepted(cmd))
+		return;
+	for (int i = 0; i < NR_MONITORS; i++)
+		if (only == i || only == NR_MONITORS)
+			rpi_monitor_lose_registers(&axi->monitors[i]);
+}
+
 static void make_dirty(struct rpi_axi *axi)
 {
 	for (int i = 0; i < NR_MONITORS; i++)
@@ -146,6 +158,7 @@ static void axi_realize(DeviceState *dev, Error **errp)
 	map_block(axi, &axi->shipped_vpu, &vpu_ops, to_arm + soc->shipped_vpu_address);
 
 	traffic_register("axi", verb_axi, axi);
+	traffic_register("axi-reset", verb_reset, axi);
 	traffic_register("watchers", verb_watchers, axi);
 	traffic_register("dirty", verb_dirty, axi);
 }
@@ -180,8 +193,12 @@ static const Property axi_properties[] = {
 	SWITCH("watch-en-optional", choices.watch_en_optional),
 	SWITCH("vpu-mask-zero", choices.vpu_mask_zero),
 	SWITCH("filter-trans-only", choices.filter_trans_only),
+	SWITCH("ctrl-junk", choices.ctrl_junk),
+	SWITCH("park-leaks", choices.park_leaks),
 	SWITCH("refusal-fails", firmware.refusal_fails),
 	SWITCH("multi-set", firmware.multi_set),
+	SWITCH("debug-refused", firmware.debug_refused),
+	SWITCH("set-unanswered", firmware.set_unanswered),
 };
 
 static void axi_class_init(ObjectClass *class, const void *data)

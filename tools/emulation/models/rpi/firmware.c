@@ -22,7 +22,7 @@ enum { MESSAGE_BYTES, MESSAGE_STATUS, MESSAGE_TAGS };
 enum { TAG_ID, TAG_BYTES, TAG_STATUS, TAG_VALUE, TAG_ADDRESS = TAG_VALUE, TAG_COUNT, TAG_DATA };
 
 const char *const rpi_generation_names[] = { "old", "fixed", NULL };
-const char *const rpi_tag_limit_names[] = { "all", "first", "fail", NULL };
+const char *const rpi_tag_limit_names[] = { "all", "first", "fail", "short", NULL };
 const char *const rpi_fault_names[] = {
 	"none", "status", "dead", "refused", "unknown", "silent", NULL
 };
@@ -41,6 +41,7 @@ struct call {
 	unsigned int nr_accesses;
 	unsigned int nr_done;
 	unsigned int nr_register_tags;
+	unsigned int nr_registers;
 	enum fault fault;
 	int64_t answer_ns;
 };
@@ -60,11 +61,28 @@ static enum fault address_fault(const struct firmware *fw, const uint32_t *tag)
 	if (in_block(address, count, chip->vpu_address)) {
 		if (set ? count > 1 && !fw->multi_set : count > fw->max_get)
 			return map->right ?: FAULT_REFUSED;
+		if (fw->debug_refused && rpi_monitor_is_debug(fw->vpu, address - chip->vpu_address))
+			return map->right ?: FAULT_REFUSED;
 		return map->right;
 	}
 	if (set)
 		traffic_complain("firmware: a SET of %#x, which is not the VPU monitor", address);
 	return in_block(address, count, chip->shipped_vpu_address) ? map->shipped : map->other;
+}
+
+/* What becomes of the newest tag of a call that has several */
+static enum fault list_fault(const struct firmware *fw)
+{
+	switch (fw->tags) {
+	case TAGS_FIRST:
+		return FAULT_UNKNOWN;
+	case TAGS_FAIL:
+		return FAULT_STATUS;
+	case TAGS_SHORT:
+		return fw->call->nr_registers > fw->max_get ? FAULT_STATUS : FAULT_NONE;
+	default:
+		return FAULT_NONE;
+	}
 }
 
 static void plan_accesses(struct firmware *fw, uint32_t *tag)
@@ -85,8 +103,9 @@ static void plan_register_tag(struct firmware *fw, uint32_t *tag)
 
 	if (call->words[MESSAGE_STATUS] == STATUS_FAILED && !call->fault)
 		return;
-	if (call->nr_register_tags > 1 && fw->tags != TAGS_ALL)
-		fault = fw->tags == TAGS_FIRST ? FAULT_UNKNOWN : FAULT_STATUS;
+	call->nr_registers += tag[TAG_COUNT];
+	if (call->nr_register_tags > 1)
+		fault = list_fault(fw) ?: fault;
 	if (!fault && (!call->fault || (set && fw->fault_applies_writes)))
 		plan_accesses(fw, tag);
 
@@ -100,7 +119,8 @@ static void plan_register_tag(struct firmware *fw, uint32_t *tag)
 	if (fault == FAULT_DEAD && !set)
 		memset(&tag[TAG_DATA], 0, 4 * tag[TAG_COUNT]);
 	/* Real firmware gives this length in words, against its own rule. */
-	tag[TAG_STATUS] = ANSWERED | (2 + tag[TAG_COUNT]);
+	if (!set || !fw->set_unanswered)
+		tag[TAG_STATUS] = ANSWERED | (2 + tag[TAG_COUNT]);
 	if (fault == FAULT_REFUSED)
 		tag[TAG_COUNT] = 0;
 }

@@ -55,6 +55,12 @@ static bool has_debug(const struct monitor *mon)
 	return mon->chip->family == BCM2712_D0;
 }
 
+bool rpi_monitor_is_debug(const struct monitor *mon, unsigned int offset)
+{
+	return has_debug(mon) && offset > WATCHER_STRIDE &&
+	       offset % WATCHER_STRIDE == WATCHER_DEBUG;
+}
+
 static bool monitor_enabled(const struct monitor *mon)
 {
 	bool optional = !is_bcm2712(mon) ||
@@ -146,6 +152,19 @@ static uint32_t counter_mask(const struct monitor *mon, enum counter counter)
 	return MAKE_64BIT_MASK(0, widths[as_in_headers][kinds[counter]]);
 }
 
+static uint32_t next_junk(struct monitor *mon)
+{
+	mon->junk = mon->junk * 1664525 + 1013904223;
+	return mon->junk;
+}
+
+static uint32_t read_ctrl(struct monitor *mon, const struct watcher *watcher)
+{
+	if (mon->chip->family == BCM2835 && mon->choices->ctrl_junk)
+		return watcher->ctrl | (next_junk(mon) & ~mon->layout->ctrl_stores);
+	return watcher->ctrl;
+}
+
 static uint32_t read_counter(struct monitor *mon, int index, enum counter counter)
 {
 	static const uint32_t slipped_wmax[NR_WATCHERS] = { 0x00ffffff, 0x0000ffff, 0x0ff0ffff };
@@ -159,8 +178,8 @@ static uint32_t read_counter(struct monitor *mon, int index, enum counter counte
 	if (kinds[counter] >= PEAK && !mon->choices->levels_wrap)
 		value = MIN(value, mask);
 	if (mon->choices->junk_above)
-		mon->junk = mon->junk * 1664525 + 1013904223;
-	return (value & mask) | (mon->junk & ~mask);
+		return (value & mask) | (next_junk(mon) & ~mask);
+	return value & mask;
 }
 
 uint32_t rpi_monitor_read(struct monitor *mon, unsigned int offset)
@@ -173,10 +192,10 @@ uint32_t rpi_monitor_read(struct monitor *mon, unsigned int offset)
 		return mon->gen_ctrl;
 	if (index >= 0) {
 		if (reg == WATCHER_CTRL)
-			return mon->watchers[index].ctrl;
+			return read_ctrl(mon, &mon->watchers[index]);
 		if (reg < WATCHER_COUNTERS + 4 * NR_COUNTERS)
 			return read_counter(mon, index, (reg - WATCHER_COUNTERS) / 4);
-		if (reg == WATCHER_DEBUG && has_debug(mon))
+		if (rpi_monitor_is_debug(mon, offset))
 			return mon->watchers[index].debug;
 	}
 	return mon->choices->empty_zero ? 0 : FILLER;
@@ -193,8 +212,16 @@ static void reset_watcher(struct watcher *watcher)
 	watcher->counted_with = 0;
 }
 
+static void leave_stale_counts(struct watcher *watcher, int index)
+{
+	for (int counter = 0; counter < NR_COUNTERS; counter++)
+		watcher->counts[counter] = 0xabcdef + 0x1111 * counter + index;
+}
+
 static void write_gen_ctrl(struct monitor *mon, uint32_t value)
 {
+	bool leaks = mon->choices->park_leaks && !(mon->gen_ctrl & GEN_ENABLE) &&
+		     value & GEN_ENABLE;
 	bool resets = value & GEN_RESET && (!is_bcm2712(mon) || value & GEN_ENABLE);
 	uint32_t stores = GEN_ENABLE | (is_bcm2712(mon) ? GEN_WATCH_EN : GEN_RESET);
 
@@ -205,6 +232,8 @@ static void write_gen_ctrl(struct monitor *mon, uint32_t value)
 	mon->gen_ctrl = value & stores;
 
 	for (int i = 0; i < NR_WATCHERS; i++) {
+		if (leaks && !watcher_on(&mon->watchers[i]))
+			leave_stale_counts(&mon->watchers[i], i);
 		if (resets)
 			reset_watcher(&mon->watchers[i]);
 		if (resets && mon->choices->reset_clears_ctrl)
@@ -253,7 +282,7 @@ void rpi_monitor_write(struct monitor *mon, unsigned int offset, uint32_t value)
 		write_gen_ctrl(mon, value);
 	else if (index >= 0 && reg == WATCHER_CTRL)
 		write_ctrl(mon, &mon->watchers[index], value);
-	else if (index >= 0 && reg == WATCHER_DEBUG && has_debug(mon))
+	else if (rpi_monitor_is_debug(mon, offset))
 		mon->watchers[index].debug = value;
 	else
 		traffic_complain("%s monitor: offset %#x is not writable", mon->name, offset);
@@ -269,9 +298,16 @@ void rpi_monitor_make_dirty(struct monitor *mon)
 		write_ctrl(mon, watcher, CTRL_EN | (i + 1));
 		if (has_debug(mon))
 			watcher->debug = BIT(mon->choices->read_burst_bit);
-		for (int counter = 0; counter < NR_COUNTERS; counter++)
-			watcher->counts[counter] = 0xabcdef + 0x1111 * counter + i;
+		leave_stale_counts(watcher, i);
 	}
+}
+
+void rpi_monitor_lose_registers(struct monitor *mon)
+{
+	traffic_catch_up(&mon->sink);
+	mon->gen_ctrl = 0;
+	for (int i = 0; i < NR_WATCHERS; i++)
+		mon->watchers[i] = (struct watcher) { .ctrl = mon->ctrl_reset };
 }
 
 void rpi_monitor_inject(struct monitor *mon, struct traffic_command *cmd)
@@ -286,7 +322,8 @@ void rpi_monitor_inject(struct monitor *mon, struct traffic_command *cmd)
 
 	if (flow.counter == READ_ATRANS && !is_bcm2712(mon))
 		traffic_fail(cmd, "counter=ratrans: only BCM2712 has it");
-	if (kinds[flow.counter] >= PEAK && traffic_word(cmd, "rate", NULL))
+	if (kinds[flow.counter] >= PEAK &&
+	    (traffic_word(cmd, "rate", NULL) || traffic_word(cmd, "hz", NULL)))
 		traffic_fail(cmd, "counter=%s: needs count=N, not a rate",
 			     counter_names[flow.counter]);
 
@@ -329,8 +366,7 @@ void rpi_monitor_init(struct monitor *mon, int index, const struct chip *chip,
 	mon->chip = chip;
 	mon->layout = &chip->monitors[index];
 	mon->choices = choices;
-	if (index == MONITOR_VPU && choices->vpu_mask_zero)
-		return;
-	for (int i = 0; i < NR_WATCHERS; i++)
-		mon->watchers[i].ctrl = mon->layout->ctrl_reset;
+	if (index != MONITOR_VPU || !choices->vpu_mask_zero)
+		mon->ctrl_reset = mon->layout->ctrl_reset;
+	rpi_monitor_lose_registers(mon);
 }

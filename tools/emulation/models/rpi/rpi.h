@@ -22,7 +22,7 @@ enum counter {
 
 enum family { BCM2835, BCM2711, BCM2712_C0, BCM2712_D0 };
 enum generation { GENERATION_OLD, GENERATION_FIXED, NR_GENERATIONS };
-enum tag_limit { TAGS_ALL, TAGS_FIRST, TAGS_FAIL };
+enum tag_limit { TAGS_ALL, TAGS_FIRST, TAGS_FAIL, TAGS_SHORT };
 
 /* What the firmware does with a tag */
 enum fault { FAULT_NONE, FAULT_STATUS, FAULT_DEAD, FAULT_REFUSED, FAULT_UNKNOWN, FAULT_SILENT };
@@ -71,6 +71,8 @@ struct choices {
 	bool watch_en_optional;
 	bool vpu_mask_zero;
 	bool filter_trans_only;
+	bool ctrl_junk;
+	bool park_leaks;
 	uint8_t read_burst_bit;
 };
 
@@ -87,6 +89,7 @@ struct monitor {
 	const struct chip *chip;
 	const struct monitor_layout *layout;
 	const struct choices *choices;
+	uint32_t ctrl_reset;	/* CTRL after a power cut */
 	uint32_t gen_ctrl;
 	struct watcher watchers[NR_WATCHERS];
 	struct {
@@ -101,6 +104,8 @@ void rpi_monitor_init(struct monitor *mon, int index, const struct chip *chip,
 		      const struct choices *choices);
 uint32_t rpi_monitor_read(struct monitor *mon, unsigned int offset);
 void rpi_monitor_write(struct monitor *mon, unsigned int offset, uint32_t value);
+bool rpi_monitor_is_debug(const struct monitor *mon, unsigned int offset);
+void rpi_monitor_lose_registers(struct monitor *mon);
 void rpi_monitor_make_dirty(struct monitor *mon);
 void rpi_monitor_inject(struct monitor *mon, struct traffic_command *cmd);
 void rpi_monitor_describe(struct monitor *mon, struct traffic_command *cmd);
@@ -130,6 +135,8 @@ struct firmware {
 	uint32_t max_get;
 	bool refusal_fails;
 	bool multi_set;
+	bool debug_refused;
+	bool set_unanswered;
 
 	enum fault fault;
 	uint64_t good_calls_left;

@@ -63,11 +63,31 @@ pi5-d0) reads "a filter without a mask matches all" 0x84 8 ;;
 *) reads "a filter leaves other masters out" 0x84 0 ;;
 esac
 
+put 0x40 0x80000000 0x40000003
+traffic axi bus=3 count=100 hz=2 frames=3
+reads "the first frame comes at once" 0x44 100
+sleep 0.7
+reads "a frame is one burst" 0x44 200
+sleep 2
+reads "the frames end" 0x44 300
+
+traffic axi-reset monitor=1
+traffic later ms=100 axi-reset
+check "a later command can be cancelled" equal "$(traffic cancel)" cancelled=1
+traffic later ms=500 axi-reset
+sleep 0.3
+reads "the System monitor has not been reset yet" 0x44 300
+sleep 0.3
+reads "a reset clears the counters" 0x44 0
+reads "a reset clears CTRL" 0x40 "$at_reset"
+reads "a reset clears GEN_CTRL" 0 0
+
 check "no complaint so far" equal "$(traffic forgive)" complaints=0
-complains "another bus without a reset" put 0x40 0x40000002
+complains "another bus without a reset" put 0x40 0x80000000 0x40000001 0x40000002
 complains "a bus past the table" put 0x40 0x80000000 0x40000010
 complains "LATHALT" put 0x40 0x80000000 0x50000001
 complains "a write to a counter" put 0x44 0
+complains "a later command that fails" sh -c 'traffic later ms=1 axi bus=99 count=1; sleep 0.1'
 complains "a byte access" devmem "$base" 8
 complains "the VPU monitor by MMIO" devmem "$vpu"
 finish
