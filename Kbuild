@@ -15,11 +15,12 @@ LINUXINCLUDE := $(addprefix -I,$(wildcard $(src)/include $(src)/arch/$(SRCARCH)/
 # $(call lacks,NAME,HEADER): tell compat.h if this kernel's HEADER does not have NAME.
 lacks = $(if $(shell grep -lw $1 $(srctree)/include/$2),,-DLACKS_$1)
 
-subdir-ccflags-y := -include $(src)/tools/packaging/compat.h
+subdir-ccflags-y := -include $(src)/tools/packaging/compat/compat.h
 subdir-ccflags-y += $(call lacks,config4,uapi/linux/perf_event.h)
 subdir-ccflags-y += $(call lacks,hrtimer_setup,linux/hrtimer.h)
 subdir-ccflags-y += $(call lacks,kzalloc_obj,linux/slab.h)
-subdir-ccflags-y += $(call lacks,PERF_SYNC_READ,linux/perf_event.h)
+subdir-ccflags-y += $(call lacks,perf_event_adjust_time,linux/perf_event.h)
+subdir-ccflags-y += $(call lacks,migrate_tstamp,linux/perf_event.h)
 
 ifdef CONFIG_MIPS_CPS
 $(if $(shell grep -sLw mips_cm_lock_other $(objtree)/Module.symvers), \

@@ -3,7 +3,7 @@
 # How recipes build the drivers and their KUnit tests. Warnings are errors.
 
 module_sources=(/src/Kbuild /src/arch/*/include /src/drivers /src/include
-	/src/tools/packaging/compat.h)
+	/src/tools/packaging/compat)
 # shellcheck disable=SC2034 # for the recipes
 module_inputs=("${module_sources[@]}" "${BASH_SOURCE[0]}")
 

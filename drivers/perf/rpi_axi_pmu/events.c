@@ -19,7 +19,7 @@ const struct uncore_format rpi_axi_formats[] = {
 	{ }
 };
 
-int rpi_axi_decode(struct uncore_pmu *pmu, const struct perf_event_attr *attr,
+int rpi_axi_decode(struct uncore_pmu_desc *pmu, const struct perf_event_attr *attr,
 		   struct uncore_request *request)
 {
 	struct rpi_axi *axi = to_rpi_axi(pmu);
@@ -31,13 +31,21 @@ int rpi_axi_decode(struct uncore_pmu *pmu, const struct perf_event_attr *attr,
 	bool filtered = master || uncore_field(attr, &rpi_axi_formats[FILTER_EN]);
 	const struct rpi_axi_layout *layout = &axi->chip->layouts[monitor];
 
-	if (!READ_ONCE(axi->monitors[monitor]->works) || bus >= layout->nr_buses ||
-	    counter >= axi->chip->nr_types)
-		return -EINVAL;
+	if (!READ_ONCE(axi->monitors[monitor]->works))
+		return uncore_refuse(request, -EINVAL,
+				     "monitor=1 is the VPU's, which the firmware does not serve; the kernel log says why");
+	if (bus >= layout->nr_buses)
+		return uncore_refuse(request, -EINVAL, "bus=%u, but monitor %u has buses 0 to %u",
+				     bus, monitor, layout->nr_buses - 1);
+	if (counter >= axi->chip->nr_types)
+		return uncore_refuse(request, -EINVAL, "counter=%u, but this chip has 0 to %u",
+				     counter, axi->chip->nr_types - 1);
 
 	if (device) {
 		if (filtered && master != device - 1)
-			return -EINVAL;
+			return uncore_refuse(request, -EINVAL,
+					     "filter=%u, but this event is for master %u; use the bus's event",
+					     master, device - 1);
 		master = device - 1;
 		filtered = true;
 	}
@@ -46,8 +54,14 @@ int rpi_axi_decode(struct uncore_pmu *pmu, const struct perf_event_attr *attr,
 	if (filtered) {
 		u32 id = master << __ffs(layout->master_field);
 
-		if (layout->buses[bus].own_ids || (id & ~layout->master_field))
-			return -EINVAL;
+		if (layout->buses[bus].own_ids)
+			return uncore_refuse(request, -EINVAL,
+					     "filter=%u, but bus %u has one master, whose IDs mean nothing; use no filter",
+					     master, bus);
+		if (id & ~layout->master_field)
+			return uncore_refuse(request, -EINVAL,
+					     "filter=%u, but this chip has masters 0 to %u", master,
+					     layout->master_field >> __ffs(layout->master_field));
 		request->code |= RPI_AXI_CTRL_FILTER | layout->match_bits | id;
 	}
 
@@ -83,7 +97,7 @@ static int add_event(struct rpi_axi *axi, unsigned int monitor, unsigned int bus
 		     const struct rpi_axi_device *device, const struct suffix *suffix)
 {
 	const struct rpi_axi_bus *info = &axi->chip->layouts[monitor].buses[bus];
-	struct uncore_pmu *pmu = &axi->pmu;
+	struct uncore_pmu_desc *pmu = &axi->pmu;
 	char name[32], master[16] = "";
 	int err;
 

@@ -10,14 +10,14 @@
  * @base: the VideoCore's address of the registers
  * @one_tag: this firmware takes only one access a call
  * @used: how much of @words they fill
- * @words: room for the longest list: two reads of all watchers, and ten short tags
+ * @words: room for the longest list: two reads of all watchers, and twenty short tags
  */
 struct rpi_axi_mailbox {
 	struct rpi_firmware *firmware;
 	u32 base;
 	bool one_tag;
 	unsigned int used;
-	__le32 words[2 * (5 + 44) + 10 * (5 + 1)];
+	__le32 words[2 * (5 + 44) + 20 * (5 + 1)];
 };
 
 void rpi_axi_mailbox_write(struct rpi_axi_mailbox *mailbox, unsigned int offset, u32 value);

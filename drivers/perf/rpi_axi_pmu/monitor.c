@@ -12,13 +12,16 @@ static const u8 counter_offsets[RPI_AXI_COUNTERS] = {
 	[RPI_AXI_RPEND]  = 0x28, [RPI_AXI_RATRANS] = 0x2c,
 };
 
-unsigned int rpi_axi_counter_offset(const struct uncore_bank *bank, unsigned int index)
+unsigned int rpi_axi_counter_offset(const struct rpi_axi_monitor *monitor, unsigned int counter)
 {
-	return RPI_AXI_WATCHER(index / bank->nr_types) + counter_offsets[index % bank->nr_types];
+	unsigned int nr_types = monitor->bank.nr_types;
+
+	return RPI_AXI_WATCHER(counter / nr_types) + counter_offsets[counter % nr_types];
 }
 
 int rpi_axi_add_monitor(struct rpi_axi *axi, unsigned int index, struct rpi_axi_monitor *monitor)
 {
+	monitor->chip = axi->chip;
 	monitor->bank.types = axi->chip->types;
 	monitor->bank.nr_types = axi->chip->nr_types;
 	monitor->bank.nr_slots = RPI_AXI_WATCHERS;
@@ -37,7 +40,7 @@ void rpi_axi_reset(struct rpi_axi_monitor *monitor)
 	for (int i = 0; i < RPI_AXI_WATCHERS; i++) {
 		monitor->write(monitor, RPI_AXI_WATCHER(i), RPI_AXI_CTRL_RESET);
 		/* One of its bits would make rtrans count bursts instead of beats. */
-		if (to_rpi_axi(monitor->bank.pmu)->chip->has_debug)
+		if (monitor->chip->has_debug)
 			monitor->write(monitor, RPI_AXI_WATCHER(i) + RPI_AXI_DEBUG, 0);
 	}
 	monitor->write(monitor, RPI_AXI_GEN_CTRL, 0);
@@ -46,18 +49,28 @@ void rpi_axi_reset(struct rpi_axi_monitor *monitor)
 /* A watcher that is not running is parked in reset, so one write starts it from zero. */
 void rpi_axi_program(struct rpi_axi_monitor *monitor, const struct uncore_batch *batch)
 {
-	struct uncore_bank *bank = &monitor->bank;
+	if (batch->reset)
+		rpi_axi_reset(monitor);
 
-	if (batch->running && !bank->running)
+	if (batch->running && !batch->was_running)
 		monitor->write(monitor, RPI_AXI_GEN_CTRL, RPI_AXI_GEN_ENABLE | RPI_AXI_GEN_WATCH);
 
 	for (int i = 0; i < RPI_AXI_WATCHERS; i++) {
 		if (batch->stop & BIT(i))
 			monitor->write(monitor, RPI_AXI_WATCHER(i), RPI_AXI_CTRL_RESET);
 		if (batch->start & BIT(i))
-			monitor->write(monitor, RPI_AXI_WATCHER(i), bank->slots[i].code);
+			monitor->write(monitor, RPI_AXI_WATCHER(i), batch->slots[i].code);
 	}
 
 	if (batch->stop && !batch->running)
 		monitor->write(monitor, RPI_AXI_GEN_CTRL, 0);
+}
+
+/* The writes of rpi_axi_program() have reached the registers. */
+void rpi_axi_note_programmed(struct rpi_axi_monitor *monitor, const struct uncore_batch *batch)
+{
+	unsigned int i;
+
+	for_each_set_bit(i, &batch->start, RPI_AXI_WATCHERS)
+		monitor->control[i] = batch->slots[i].code;
 }

@@ -9,8 +9,11 @@
 
 #include "rpi_axi.h"
 
-/* Slow enough for the mailbox, and fast enough that short runs still rotate */
-#define ROTATION_MS	20
+/*
+ * This is slow enough for the mailbox, and short runs still rotate. It is also
+ * no round number, as the turns would then keep in step with video frames.
+ */
+#define ROTATION_MS	27
 
 struct system_monitor {
 	struct rpi_axi_monitor monitor;
@@ -22,24 +25,45 @@ static void system_write(struct rpi_axi_monitor *monitor, unsigned int offset, u
 	writel_relaxed(value, container_of(monitor, struct system_monitor, monitor)->base + offset);
 }
 
-static int system_access(struct uncore_bank *bank, struct uncore_batch *batch)
+/* The monitor loses all its registers at once, so one watcher tells for all. */
+static bool system_kept_programming(struct system_monitor *system, const struct uncore_batch *batch)
 {
-	struct system_monitor *system = container_of(bank, struct system_monitor, monitor.bank);
+	unsigned int watcher = __ffs(batch->was_running);
+
+	return readl(system->base + RPI_AXI_WATCHER(watcher)) == system->monitor.control[watcher];
+}
+
+static int system_access(struct rpi_axi_monitor *monitor, struct uncore_batch *batch)
+{
+	struct system_monitor *system = container_of(monitor, struct system_monitor, monitor);
+	unsigned int counter;
 
 	/*
 	 * BCM2835 can return reads from different peripherals out of order, and
 	 * readl() has the barrier that prevents it.
 	 */
-	for (u64 read = batch->read; read; read &= read - 1) {
-		unsigned int index = __ffs64(read);
+	for_each_set_bit(counter, batch->read, UNCORE_MAX_COUNTERS)
+		batch->readings[counter] =
+			readl(system->base + rpi_axi_counter_offset(monitor, counter));
+	if (uncore_readings_need_check(batch) && !system_kept_programming(system, batch))
+		return -ESTALE;
 
-		bank->counters[index].reading =
-			readl(system->base + rpi_axi_counter_offset(bank, index));
-	}
-	if (batch->reprogram)
-		rpi_axi_program(&system->monitor, batch);
+	rpi_axi_program(monitor, batch);
+	rpi_axi_note_programmed(monitor, batch);
 	return 0;
 }
+
+static int rpi_axi_access(struct uncore_bank_desc *bank, struct uncore_batch *batch)
+{
+	struct rpi_axi_monitor *monitor = container_of(bank, struct rpi_axi_monitor, bank);
+
+	return bank->can_sleep ? rpi_axi_vpu_access(monitor, batch) : system_access(monitor, batch);
+}
+
+static const struct uncore_pmu_ops rpi_axi_ops = {
+	.decode = rpi_axi_decode,
+	.access = rpi_axi_access,
+};
 
 /* The oldest compatible serves several chips; early Pi 4 trees used it too. */
 static const struct {
@@ -90,17 +114,19 @@ static int rpi_axi_probe(struct platform_device *pdev)
 	if (!axi->chip)
 		return dev_err_probe(dev, -ENODEV, "the root compatible names no known chip\n");
 
-	axi->pmu.decode = rpi_axi_decode;
-	axi->pmu.formats = rpi_axi_formats;
-	axi->pmu.identifier = axi->chip->name;
-	axi->pmu.owner_only = true;
-	axi->pmu.pmu.name = "rpi_axi_pmu";
-	axi->pmu.pmu.module = THIS_MODULE;
-	axi->pmu.pmu.hrtimer_interval_ms = ROTATION_MS;
-	system->monitor.bank.access = system_access;
+	axi->pmu = (struct uncore_pmu_desc) {
+		.name = "rpi_axi_pmu",
+		.parent = dev,
+		.module = THIS_MODULE,
+		.ops = &rpi_axi_ops,
+		.formats = rpi_axi_formats,
+		.identifier = axi->chip->name,
+		.rotation_ms = ROTATION_MS,
+		.owner_only = true,
+	};
 	system->monitor.write = system_write;
 
-	err = devm_uncore_pmu_init(dev, &axi->pmu) ?:
+	err = devm_uncore_pmu_init(&axi->pmu) ?:
 	      rpi_axi_add_monitor(axi, RPI_AXI_SYSTEM, &system->monitor) ?:
 	      rpi_axi_vpu_init(axi);
 	if (err)

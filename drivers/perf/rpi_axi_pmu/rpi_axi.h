@@ -99,19 +99,29 @@ struct rpi_axi_chip {
 	const struct rpi_axi_chip *with_id_mask;
 };
 
+/**
+ * struct rpi_axi_monitor - What the two monitors have in common
+ * @bank: the core's view of it
+ * @chip: the chip that it is part of
+ * @write: writes one of its registers, or queues that write
+ * @control: the control words that its running watchers were given
+ * @works: it can be reached, so events may use it
+ */
 struct rpi_axi_monitor {
-	struct uncore_bank bank;
+	struct uncore_bank_desc bank;
+	const struct rpi_axi_chip *chip;
 	void (*write)(struct rpi_axi_monitor *monitor, unsigned int offset, u32 value);
+	u32 control[RPI_AXI_WATCHERS];
 	bool works;
 };
 
 struct rpi_axi {
-	struct uncore_pmu pmu;
+	struct uncore_pmu_desc pmu;
 	const struct rpi_axi_chip *chip;
 	struct rpi_axi_monitor *monitors[RPI_AXI_MONITORS];
 };
 
-static inline struct rpi_axi *to_rpi_axi(struct uncore_pmu *pmu)
+static inline struct rpi_axi *to_rpi_axi(struct uncore_pmu_desc *pmu)
 {
 	return container_of(pmu, struct rpi_axi, pmu);
 }
@@ -122,20 +132,22 @@ extern const struct rpi_axi_chip rpi_axi_bcm2711, rpi_axi_bcm2712_c0;
 
 /* events.c */
 extern const struct uncore_format rpi_axi_formats[];
-int rpi_axi_decode(struct uncore_pmu *pmu, const struct perf_event_attr *attr,
+int rpi_axi_decode(struct uncore_pmu_desc *pmu, const struct perf_event_attr *attr,
 		   struct uncore_request *request);
 int rpi_axi_publish(struct rpi_axi *axi, unsigned int monitor);
 
 /* monitor.c */
 int rpi_axi_add_monitor(struct rpi_axi *axi, unsigned int index, struct rpi_axi_monitor *monitor);
-unsigned int rpi_axi_counter_offset(const struct uncore_bank *bank, unsigned int index);
+unsigned int rpi_axi_counter_offset(const struct rpi_axi_monitor *monitor, unsigned int counter);
 void rpi_axi_reset(struct rpi_axi_monitor *monitor);
 void rpi_axi_program(struct rpi_axi_monitor *monitor, const struct uncore_batch *batch);
+void rpi_axi_note_programmed(struct rpi_axi_monitor *monitor, const struct uncore_batch *batch);
 
-/* vpu_schedule.c, before the PMU is registered */
+/* vpu_access.c */
+int rpi_axi_vpu_access(struct rpi_axi_monitor *monitor, struct uncore_batch *batch);
+
+/* vpu_probe.c: the first before the PMU is registered, and the second after that */
 int rpi_axi_vpu_init(struct rpi_axi *axi);
-
-/* vpu_probe.c, after that */
 int rpi_axi_vpu_find_firmware(struct rpi_axi *axi);
 
 #endif

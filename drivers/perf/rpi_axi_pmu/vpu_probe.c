@@ -14,7 +14,7 @@ static u32 find_address(struct rpi_axi *axi)
 	u64 address;
 
 	/* Untranslated: it is the VideoCore that uses it. */
-	if (of_property_read_reg(axi->pmu.pmu.parent->of_node, 1, &address, NULL) ||
+	if (of_property_read_reg(axi->pmu.parent->of_node, 1, &address, NULL) ||
 	    address == axi->chip->wrong_vpu_address)
 		return axi->chip->vpu_address;
 	return address;
@@ -54,9 +54,9 @@ static bool test_and_reset(struct rpi_axi_vpu *vpu)
 static int attach(struct rpi_axi_vpu *vpu)
 {
 	struct device_node *node __free(device_node) = rpi_firmware_find_node();
-	struct rpi_axi *axi = to_rpi_axi(vpu->monitor.bank.pmu);
+	struct rpi_axi *axi = vpu->axi;
 
-	guard(mutex)(&vpu->lock);
+	guard(mutex)(&vpu->attach_lock);
 	if (vpu->mailbox.firmware)
 		return 0;
 
@@ -68,7 +68,7 @@ static int attach(struct rpi_axi_vpu *vpu)
 	if (test_and_reset(vpu))
 		return rpi_axi_publish(axi, RPI_AXI_VPU);
 
-	dev_notice(axi->pmu.pmu.parent,
+	dev_notice(axi->pmu.parent,
 		   "no VPU events: the firmware cannot reach %#x; update the firmware\n",
 		   vpu->mailbox.base);
 	return 0;
@@ -93,8 +93,8 @@ static void stop_watching(void *notifier)
 /* Deferring the probe would cost the System monitor if the firmware driver never came. */
 int rpi_axi_vpu_find_firmware(struct rpi_axi *axi)
 {
-	struct rpi_axi_vpu *vpu = rpi_axi_vpu(axi);
-	struct device *dev = axi->pmu.pmu.parent;
+	struct rpi_axi_vpu *vpu = to_rpi_axi_vpu(axi->monitors[RPI_AXI_VPU]);
+	struct device *dev = axi->pmu.parent;
 	int err;
 
 	vpu->notifier.notifier_call = driver_bound;
@@ -109,4 +109,31 @@ int rpi_axi_vpu_find_firmware(struct rpi_axi *axi)
 	else
 		return err;
 	return 0;
+}
+
+static void put_firmware(void *data)
+{
+	struct rpi_axi_vpu *vpu = data;
+
+	if (vpu->mailbox.firmware)
+		rpi_firmware_put(vpu->mailbox.firmware);
+}
+
+int rpi_axi_vpu_init(struct rpi_axi *axi)
+{
+	struct device *dev = axi->pmu.parent;
+	struct rpi_axi_vpu *vpu;
+
+	vpu = devm_kzalloc(dev, sizeof(*vpu), GFP_KERNEL);
+	if (!vpu)
+		return -ENOMEM;
+
+	vpu->axi = axi;
+	vpu->monitor.write = rpi_axi_vpu_write;
+	vpu->monitor.bank.can_sleep = true;
+	mutex_init(&vpu->attach_lock);
+
+	/* devm_rpi_firmware_get() would let go of a late firmware before the PMU is stopped. */
+	return rpi_axi_add_monitor(axi, RPI_AXI_VPU, &vpu->monitor) ?:
+	       devm_add_action(dev, put_firmware, vpu);
 }

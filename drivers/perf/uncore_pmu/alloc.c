@@ -5,6 +5,9 @@
  * opens can also run.
  */
 
+#include <kunit/visibility.h>
+#include <linux/export.h>
+
 #include "internal.h"
 
 static bool suits_all_users(const struct uncore_claims *claims, u64 changed_bits)
@@ -57,6 +60,7 @@ struct uncore_claim *uncore_claim(struct uncore_claims *claims,
 	claims->shared ^= changed_bits;
 	return &claims->list[index];
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_claim);
 
 void uncore_unclaim(struct uncore_claims *claims, struct uncore_claim *claim)
 {
@@ -65,6 +69,7 @@ void uncore_unclaim(struct uncore_claims *claims, struct uncore_claim *claim)
 	if (!claims->used)
 		claims->shared = 0;
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_unclaim);
 
 bool uncore_is_placed(const struct uncore_claims *claims, const struct uncore_claim *claim)
 {
@@ -101,3 +106,4 @@ void uncore_place_claims(struct uncore_claims *claims, struct uncore_slot *slots
 	claims->placed = claims->used;
 	batch->shared = claims->shared;
 }
+EXPORT_SYMBOL_IF_KUNIT(uncore_place_claims);

@@ -292,8 +292,7 @@ static bool is_up_to_date(struct uncore_group *group, ktime_t reading_since)
 	uncore_for_each_member(event, group) {
 		if (event->state == UNCORE_IDLE)
 			continue;
-		if (event->state != UNCORE_COUNTING ||
-		    event->bank->domain->pmu->deferred->began < reading_since)
+		if (event->state != UNCORE_COUNTING || event->counter->read_at < reading_since)
 			return false;
 	}
 	return true;

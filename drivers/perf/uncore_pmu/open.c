@@ -25,12 +25,13 @@
 int uncore_refuse(const struct uncore_request *request, int err, const char *fmt, ...)
 {
 	const struct uncore_event *event = container_of_const(request, struct uncore_event, request);
+	char reason[256];
 	va_list args;
-	struct va_format reason = { fmt, &args };
 
 	va_start(args, fmt);
-	trace_uncore_pmu_refusal(event->perf->pmu->name, &reason);
+	vsnprintf(reason, sizeof(reason), fmt, args);
 	va_end(args);
+	trace_uncore_pmu_refusal(event->perf->pmu->name, reason);
 	return err;
 }
 EXPORT_SYMBOL_GPL(uncore_refuse);

@@ -9,12 +9,12 @@
 
 /* An open can return only an error number, and any user could flood the log with reasons. */
 TRACE_EVENT(uncore_pmu_refusal,
-	    TP_PROTO(const char *pmu, struct va_format *reason),
+	    TP_PROTO(const char *pmu, const char *reason),
 	    TP_ARGS(pmu, reason),
 	    TP_STRUCT__entry(__string(pmu, pmu)
-			     __vstring(reason, reason->fmt, reason->va)),
+			     __string(reason, reason)),
 	    TP_fast_assign(__assign_str(pmu);
-			   __assign_vstr(reason, reason->fmt, reason->va);),
+			   __assign_str(reason);),
 	    TP_printk("%s: %s", __get_str(pmu), __get_str(reason))
 );
 

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* KUnit tests of the uncore PMU allocator. */
 
+#include <kunit/test.h>
 #include <linux/module.h>
+#include <linux/prandom.h>
 
-#include "bank_fixture.h"
+#include "../internal.h"
 
 #define NR_SLOTS	5
 #define GENERAL		0x17	/* with a gap, as nothing says that a mask has none */
@@ -13,11 +15,24 @@
 #define MAX_GROUP	9
 #define NR_SEEDS	2000
 
-static struct uncore_request request_for(struct bank_fixture *fixture, u16 slots, u32 code,
-					 u64 shared)
+#define CLAIMS_SIZE	struct_size_t(struct uncore_claims, list, 2 * NR_SLOTS)
+
+/* The allocator's share of a bank, and random numbers that a seed repeats */
+struct bank_fixture {
+	struct uncore_claims *claims;
+	struct uncore_slot slots[NR_SLOTS];
+	unsigned long running;
+	struct rnd_state random;
+};
+
+static u32 random_below(struct bank_fixture *fixture, u32 limit)
+{
+	return prandom_u32_state(&fixture->random) % limit;
+}
+
+static struct uncore_request request_for(u16 slots, u32 code, u64 shared)
 {
 	return (struct uncore_request) {
-		.bank = &fixture->bank,
 		.slots = slots,
 		.code = code,
 		.shared = shared,
@@ -28,18 +43,18 @@ static struct uncore_request request_for(struct bank_fixture *fixture, u16 slots
 static struct uncore_claim *claim(struct kunit *test, u16 slots, u32 code, u64 shared)
 {
 	struct bank_fixture *fixture = test->priv;
-	struct uncore_request request = request_for(fixture, slots, code, shared);
+	struct uncore_request request = request_for(slots, code, shared);
 
-	return uncore_claim(fixture->bank.claims, &request);
+	return uncore_claim(fixture->claims, &request);
 }
 
 /* Assign slots, as if the batch had then run. */
 static struct uncore_batch commit(struct bank_fixture *fixture)
 {
-	struct uncore_batch batch = {};
+	struct uncore_batch batch = { .was_running = fixture->running };
 
-	uncore_assign_slots(&fixture->bank, &batch);
-	fixture->bank.running = batch.running;
+	uncore_place_claims(fixture->claims, fixture->slots, &batch);
+	fixture->running = batch.running;
 	return batch;
 }
 
@@ -87,11 +102,11 @@ static void a_newcomer_takes_over_a_leavers_slot(struct kunit *test)
 	unsigned long slot;
 
 	commit(fixture);
-	uncore_release(fixture->bank.claims, first);
+	uncore_unclaim(fixture->claims, first);
 	commit(fixture);
 
 	slot = BIT(second->slot);
-	uncore_release(fixture->bank.claims, second);
+	uncore_unclaim(fixture->claims, second);
 	claim(test, GENERAL, 6, 0);
 	batch = commit(fixture);
 	KUNIT_EXPECT_EQ(test, batch.stop, slot);
@@ -106,7 +121,7 @@ static struct uncore_request random_request(struct bank_fixture *fixture)
 	u16 slots = random_below(fixture, 6) ? GENERAL : FIXED;
 	struct uncore_request request;
 
-	request = request_for(fixture, slots, random_below(fixture, 4), shared);
+	request = request_for(slots, random_below(fixture, 4), shared);
 	request.filter = random_below(fixture, 4) ? 0 : BIT_ULL(50);
 	return request;
 }
@@ -134,9 +149,9 @@ static bool can_run_together(const struct uncore_request *group, int size)
 
 static bool claim_all(struct bank_fixture *fixture, const struct uncore_request *group, int size)
 {
-	memset(fixture->claims, 0, sizeof(fixture->claims));
+	memset(fixture->claims, 0, CLAIMS_SIZE);
 	for (int i = 0; i < size; i++)
-		if (!uncore_claim(fixture->bank.claims, &group[i]))
+		if (!uncore_claim(fixture->claims, &group[i]))
 			return false;
 	return true;
 }
@@ -151,7 +166,7 @@ static void a_group_fits_in_every_order_or_in_none(struct kunit *test)
 		int size = 1 + seed % MAX_GROUP;
 		bool fits;
 
-		bank_fixture_init(fixture, NR_SLOTS, seed);
+		prandom_seed_state(&fixture->random, seed);
 		for (int i = 0; i < size; i++)
 			group[i] = random_request(fixture);
 		fits = can_run_together(group, size);
@@ -188,20 +203,20 @@ static void requests_come_and_go(struct kunit *test)
 	int size = 0;
 
 	for (int step = 0; step < 10 * NR_SEEDS; step++) {
-		unsigned long before = fixture->bank.running, used = 0;
+		unsigned long before = fixture->running, used = 0;
 		struct uncore_batch batch;
 
 		while (size == MAX_GROUP || (size && !random_below(fixture, 3))) {
 			int leaver = random_below(fixture, size--);
 
-			uncore_release(fixture->bank.claims, claims[leaver]);
+			uncore_unclaim(fixture->claims, claims[leaver]);
 			requests[leaver] = requests[size];
 			claims[leaver] = claims[size];
 			slots[leaver] = slots[size];
 		}
 
 		requests[size] = random_request(fixture);
-		claims[size] = uncore_claim(fixture->bank.claims, &requests[size]);
+		claims[size] = uncore_claim(fixture->claims, &requests[size]);
 		slots[size] = -1;
 		KUNIT_ASSERT_EQ_MSG(test, !!claims[size], can_run_together(requests, size + 1),
 				    "step %d", step);
@@ -227,10 +242,13 @@ static void requests_come_and_go(struct kunit *test)
 
 static int alloc_test_init(struct kunit *test)
 {
-	test->priv = kunit_kmalloc(test, sizeof(struct bank_fixture), GFP_KERNEL);
-	if (!test->priv)
-		return -ENOMEM;
-	bank_fixture_init(test->priv, NR_SLOTS, 0);
+	struct bank_fixture *fixture = kunit_kzalloc(test, sizeof(*fixture), GFP_KERNEL);
+
+	KUNIT_ASSERT_NOT_NULL(test, fixture);
+	fixture->claims = kunit_kzalloc(test, CLAIMS_SIZE, GFP_KERNEL);
+	KUNIT_ASSERT_NOT_NULL(test, fixture->claims);
+	prandom_seed_state(&fixture->random, 0);
+	test->priv = fixture;
 	return 0;
 }
 
