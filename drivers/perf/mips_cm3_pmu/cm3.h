@@ -1,4 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The PMU of a MIPS Coherence Manager 3 (CM). Each cluster has one CM, which the
+ * uncore core sees as one bank of three slots, with one counter in each.
+ *
+ *   probe.c     a PMU for each cluster
+ *   events.c    from an event's attributes to an event number and a qualifier
+ *   counters.c  the counter registers
+ *   power.c     reaching a cluster, which may be another CPU's or have no power
+ */
 #ifndef MIPS_CM3_PMU_H
 #define MIPS_CM3_PMU_H
 
@@ -7,56 +16,60 @@
 /* In the order of their overflow flags */
 enum cm3_slot { CM3_CYCLES, CM3_P0, CM3_P1, CM3_NR_SLOTS };
 
-/* Not a hardware event: the name of the cycle counter */
-#define CM3_EVENT_CYCLES	0x100
-
 /**
  * struct cm3_cluster - One cluster's CM, and its PMU
  * @pmu: the PMU
  * @bank: its three counters
  * @id: the cluster's number
- * @present: the slots that it has; 0 until it has been seen with power
+ * @present_slots: the slots that it has, or 0 until it has been seen with power
  * @boots: how many times one of its CPUs has come online
- * @boots_settled: @boots when its power was last seen not to hang on a dying CPU
- * @ctl_known: @ctl is what we last wrote, and no power loss has been seen since
- * @ctl: the CTL register
- * @resting: slots whose last reading was 0xffffffff
- * @power_losses: how many times counters in use were found off or reset
+ * @boots_settled: the value of @boots when, with all those CPUs gone again, the CM
+ *	was last seen to have gone down or to be staying up
+ * @was_up: the CM is known to have had power since a batch last failed to reach it
+ * @reported_off: the core was last told that there is no power
+ * @ctl: what was last written to the CTL register, less the RESET bits
+ * @stuck_flags: the slots whose overflow flag would not clear
+ * @power_losses: how many times running counters were found off or reset
  *
- * The PMU's lock guards the fields from @ctl_known on.
+ * Only cm3_access() changes the fields from @reported_off on, and its calls never
+ * overlap. Opens and CPU hotplug change the four before it, without a lock.
  */
 struct cm3_cluster {
-	struct uncore_pmu pmu;
-	struct uncore_bank bank;
+	struct uncore_pmu_desc pmu;
+	struct uncore_bank_desc bank;
 	unsigned int id;
-	unsigned int present;
+
+	unsigned int present_slots;
 	unsigned int boots;
 	unsigned int boots_settled;
+	unsigned int was_up;
 
-	bool ctl_known;
+	bool reported_off;
 	u32 ctl;
-	unsigned long resting;
+	unsigned long stuck_flags;
 	unsigned int power_losses;
 };
 
-static inline struct cm3_cluster *to_cm3_cluster(struct uncore_pmu *pmu)
+static inline struct cm3_cluster *to_cm3_cluster(struct uncore_pmu_desc *pmu)
 {
 	return container_of(pmu, struct cm3_cluster, pmu);
 }
 
 /* counters.c */
-int cm3_find_counters(struct cm3_cluster *cluster);
-int cm3_access(struct uncore_bank *bank, struct uncore_batch *batch);
+unsigned int cm3_find_slots(struct cm3_cluster *cluster);
+int cm3_access(struct uncore_bank_desc *bank, struct uncore_batch *batch);
 
 /* events.c */
 const struct uncore_format *cm3_make_formats(struct device *dev);
-int cm3_add_events(struct uncore_pmu *pmu);
+int cm3_add_events(struct uncore_pmu_desc *pmu);
 int cm3_decode_event(const struct perf_event_attr *attr, struct uncore_request *request);
 
 /* power.c */
 bool cm3_is_local(const struct cm3_cluster *cluster);
 bool cm3_has_online_cpu(const struct cm3_cluster *cluster);
-bool cm3_cpu_arrives(struct uncore_pmu *pmu);
-bool cm3_is_powered(struct cm3_cluster *cluster);
+bool cm3_cpu_arrives(struct uncore_pmu_desc *pmu);
+bool cm3_connect(struct cm3_cluster *cluster);
+void cm3_disconnect(const struct cm3_cluster *cluster);
+int cm3_report_no_power(struct cm3_cluster *cluster);
 
 #endif

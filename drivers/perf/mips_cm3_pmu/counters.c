@@ -1,198 +1,185 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The counter registers, of this cluster or by redirect of another. */
+/* The counter registers: carrying out the core's batches. */
 
 #include <linux/bitfield.h>
+#include <linux/cleanup.h>
+#include <linux/irqflags.h>
 
 #include <asm/mips-cm-pmu.h>
 
 #include "cm3.h"
 
-/* These need a variable "redirected". */
-#define read_pc(reg)	(redirected ? read_gcr_redir_db_pc_##reg() : read_gcr_db_pc_##reg())
-#define write_pc(reg, value) \
-	((redirected ? write_gcr_redir_db_pc_##reg : write_gcr_db_pc_##reg)(value))
+/* Use these only between cm3_connect() and cm3_disconnect(). */
+#define read_pc(cluster, reg) \
+	(cm3_is_local(cluster) ? read_gcr_db_pc_##reg() : read_gcr_redir_db_pc_##reg())
+#define write_pc(cluster, reg, value) \
+	((cm3_is_local(cluster) ? write_gcr_db_pc_##reg : write_gcr_redir_db_pc_##reg)(value))
 
 #define ALL_SLOTS	GENMASK(CM3_NR_SLOTS - 1, 0)
 
-/* Each counter can force two more passes: as it reaches 0xffffffff, and as it leaves. */
-#define MAX_PASSES	(1 + 2 * CM3_NR_SLOTS)
-
-static const u32 count_on[CM3_NR_SLOTS] = {
-	CM_GCR_DB_PC_CTL_CYCL_CNT_COUNTON, CM_GCR_DB_PC_CTL_P0_COUNTON, CM_GCR_DB_PC_CTL_P1_COUNTON,
+static const u32 count_on_bits[CM3_NR_SLOTS] = {
+	[CM3_CYCLES]	= CM_GCR_DB_PC_CTL_CYCL_CNT_COUNTON,
+	[CM3_P0]	= CM_GCR_DB_PC_CTL_P0_COUNTON,
+	[CM3_P1]	= CM_GCR_DB_PC_CTL_P1_COUNTON,
 };
 
-static const u32 count_reset[CM3_NR_SLOTS] = {
-	CM_GCR_DB_PC_CTL_CYCL_CNT_RESET, CM_GCR_DB_PC_CTL_P0_RESET, CM_GCR_DB_PC_CTL_P1_RESET,
+static const u32 reset_bits[CM3_NR_SLOTS] = {
+	[CM3_CYCLES]	= CM_GCR_DB_PC_CTL_CYCL_CNT_RESET,
+	[CM3_P0]	= CM_GCR_DB_PC_CTL_P0_RESET,
+	[CM3_P1]	= CM_GCR_DB_PC_CTL_P1_RESET,
 };
 
 static u32 ctl_bits(const u32 *table, unsigned long slots)
 {
+	unsigned int slot;
 	u32 bits = 0;
 
-	for (; slots; slots &= slots - 1)
-		bits |= table[__ffs(slots)];
+	for_each_set_bit(slot, &slots, CM3_NR_SLOTS)
+		bits |= table[slot];
 	return bits;
 }
 
-/*
- * The redirect lock does not nest, and reading the clock can take it. So until
- * leave(), nothing may read the time, log, or send an IPI.
- */
-static bool enter(const struct cm3_cluster *cluster)
+/* Returns the slots that @cluster has, or 0 if it has no power. This can run beside a batch. */
+unsigned int cm3_find_slots(struct cm3_cluster *cluster)
 {
-	if (cm3_is_local(cluster))
-		return false;
+	unsigned int slots = READ_ONCE(cluster->present_slots);
 
-	mips_cm_lock_other(cluster->id, 0, 0, CM_GCR_Cx_OTHER_BLOCK_DEBUG);
-	return true;
-}
-
-static void leave(bool redirected)
-{
-	if (redirected)
-		mips_cm_unlock_other();
-}
-
-/* Returns 0, with cluster->present set, or -ENODEV if it has no power. May run at any time. */
-int cm3_find_counters(struct cm3_cluster *cluster)
-{
-	unsigned int programmable;
-	bool redirected;
-
-	if (READ_ONCE(cluster->present) && cm3_has_online_cpu(cluster))
-		return 0;
+	if (slots && cm3_has_online_cpu(cluster))
+		return slots;
 
 	guard(irqsave)();
-	if (!cm3_is_powered(cluster))
-		return -ENODEV;
-	if (READ_ONCE(cluster->present))
+	if (!cm3_connect(cluster))
 		return 0;
 
-	redirected = enter(cluster);
-	programmable = FIELD_GET(CM_GCR_DB_PC_CTL_PERF_NUM_CNT, read_pc(ctl));
-	leave(redirected);
-	WRITE_ONCE(cluster->present, GENMASK(programmable, 0) & ALL_SLOTS);
-	return 0;
+	if (!slots) {
+		u32 nr_programmable = FIELD_GET(CM_GCR_DB_PC_CTL_PERF_NUM_CNT, read_pc(cluster, ctl));
+
+		slots = GENMASK(nr_programmable, CM3_CYCLES) & ALL_SLOTS;
+		WRITE_ONCE(cluster->present_slots, slots);
+	}
+	cm3_disconnect(cluster);
+	return slots;
 }
 
-/* One write makes just the slots in @running count, and zeroes those of them in @reset. */
-static void run(struct cm3_cluster *cluster, bool redirected, unsigned long running,
-		unsigned long reset)
+/* A power cycle zeroes and stops every counter, so their COUNTON bits tell of it. */
+static bool has_lost_programming(struct cm3_cluster *cluster)
 {
-	u32 ctl = ctl_bits(count_on, running);
+	return (read_pc(cluster, ctl) ^ cluster->ctl) & ctl_bits(count_on_bits, ALL_SLOTS);
+}
 
-	cluster->resting &= ~reset;
-	if (cluster->bank.irq && running && !cluster->resting)
+/* Earlier software may have left counters running, or set them to stop on an overflow. */
+static void stop_all(struct cm3_cluster *cluster)
+{
+	write_pc(cluster, ctl, 0);
+	cluster->ctl = 0;
+	cluster->stuck_flags = 0;
+}
+
+/*
+ * In one write, make just the slots in @running count, and zero those in @start.
+ * The RESET bit of a counter is known to work only along with its COUNTON.
+ */
+static void set_running(struct cm3_cluster *cluster, unsigned long running, unsigned long start)
+{
+	u32 ctl = ctl_bits(count_on_bits, running);
+
+	cluster->stuck_flags &= ~start;
+	if (cluster->bank.irq && running && !cluster->stuck_flags)
 		ctl |= CM_GCR_DB_PC_CTL_PERF_INT_EN;
-	if (reset || ctl != cluster->ctl)
-		write_pc(ctl, ctl | ctl_bits(count_reset, reset));
+
+	if (start || ctl != cluster->ctl)
+		write_pc(cluster, ctl, ctl | ctl_bits(reset_bits, start));
 	cluster->ctl = ctl;
 }
 
-static void read_counts(struct cm3_cluster *cluster, bool redirected, unsigned long slots)
+static u32 read_counter(struct cm3_cluster *cluster, enum cm3_slot slot)
 {
-	for (; slots; slots &= slots - 1) {
-		enum cm3_slot slot = __ffs(slots);
-		u32 count = slot == CM3_CYCLES ? read_pc(cycl) :
-			    slot == CM3_P0 ? read_pc(cnt0) : read_pc(cnt1);
+	switch (slot) {
+	case CM3_P0:
+		return read_pc(cluster, cnt0);
+	case CM3_P1:
+		return read_pc(cluster, cnt1);
+	default:
+		return read_pc(cluster, cycl);
+	}
+}
 
-		cluster->bank.counters[slot].reading = count;
-		__assign_bit(slot, &cluster->resting, cluster->bank.irq && count == U32_MAX);
+static void read_counters(struct cm3_cluster *cluster, struct uncore_batch *batch)
+{
+	unsigned int slot;
+
+	for_each_set_bit(slot, batch->read, CM3_NR_SLOTS) {
+		batch->readings[slot] = read_counter(cluster, slot);
+		if (batch->readings[slot] != U32_MAX)
+			__clear_bit(slot, &cluster->stuck_flags);
 	}
 }
 
 /*
- * Sources differ on whether a flag rises at 0xffffffff or at the wrap, and it may
- * rise again while the counter stays there. All agree about any other reading: if
- * no flag is up after it, the flags cleared before it stand for one wrap.
- *
- * So the flag of a counter that rests at 0xffffffff is left alone, the interrupt
- * is masked, and the timer takes over until the counter has moved on.
+ * A flag may rise again for as long as its counter rests at 0xffffffff. The
+ * interrupt is then kept masked until that counter is seen to have moved on. No
+ * count depends on it.
  */
-static void read_counts_and_flags(struct cm3_cluster *cluster, bool redirected,
-				  struct uncore_batch *batch)
+static void clear_overflow_flags(struct cm3_cluster *cluster)
 {
-	unsigned long flags, cleared = 0;
-
-	for (int pass = 0; pass < MAX_PASSES; pass++) {
-		read_counts(cluster, redirected, batch->read);
-		flags = read_pc(ov) & ALL_SLOTS;
-		batch->flagged |= !!flags;
-		flags &= ~cluster->resting;
-		if (!flags)
-			break;
-
-		write_pc(ov, flags);
-		cleared |= flags;
-		batch->read |= cluster->bank.running;
-	}
-	batch->wrapped = cleared & ~cluster->resting;
-
-	/* A flag that will not clear tells nothing. The core gives up on such an interrupt. */
-	batch->unsure = flags;
-	batch->flagged &= !flags;
+	write_pc(cluster, ov, ALL_SLOTS);
+	cluster->stuck_flags = read_pc(cluster, ov) & ALL_SLOTS;
 }
 
-/* The slots in @start are stopped. */
-static void select_events(const struct uncore_slot *slots, bool redirected, unsigned long start)
+/*
+ * The slots that start are stopped at this point. The event comes before the
+ * qualifier because that is the order which has run on silicon.
+ */
+static void select_events(struct cm3_cluster *cluster, const struct uncore_batch *batch)
 {
-	if (start & BIT(CM3_P0))
-		write_pc(qual0, slots[CM3_P0].filter);
-	if (start & BIT(CM3_P1))
-		write_pc(qual1, slots[CM3_P1].filter);
-	if (start & ~BIT(CM3_CYCLES))
-		write_pc(event, FIELD_PREP(CM_GCR_DB_PC_EVENT_P0_EVENT, slots[CM3_P0].code) |
-				FIELD_PREP(CM_GCR_DB_PC_EVENT_P1_EVENT, slots[CM3_P1].code));
+	const struct uncore_slot *slots = batch->slots;
+
+	if (batch->start & ~BIT(CM3_CYCLES))
+		write_pc(cluster, event,
+			 FIELD_PREP(CM_GCR_DB_PC_EVENT_P0_EVENT, slots[CM3_P0].code) |
+			 FIELD_PREP(CM_GCR_DB_PC_EVENT_P1_EVENT, slots[CM3_P1].code));
+	if (batch->start & BIT(CM3_P0))
+		write_pc(cluster, qual0, slots[CM3_P0].filter);
+	if (batch->start & BIT(CM3_P1))
+		write_pc(cluster, qual1, slots[CM3_P1].filter);
 }
 
-static int carry_out(struct cm3_cluster *cluster, bool redirected, struct uncore_batch *batch)
+static int run_batch(struct cm3_cluster *cluster, struct uncore_batch *batch)
 {
-	struct uncore_bank *bank = &cluster->bank;
-	unsigned long parked;
-
-	/* A power cycle clears COUNTON. */
-	if (bank->running && (read_pc(ctl) ^ cluster->ctl) & ctl_bits(count_on, ALL_SLOTS))
+	/* Writing CTL would hide a loss, so a batch that reprograms has to check first. */
+	if (batch->reprogram && batch->was_running && has_lost_programming(cluster))
 		return -ESTALE;
 
-	/* Drop what earlier software left. RESET is known to work only along with COUNTON. */
-	if (!cluster->ctl_known) {
-		run(cluster, redirected, cluster->present, cluster->present);
-		run(cluster, redirected, 0, 0);
-		cluster->ctl_known = true;
-	}
+	if (batch->reset)
+		stop_all(cluster);
+	else if (batch->stop)
+		set_running(cluster, batch->was_running & ~batch->stop, 0);
 
-	run(cluster, redirected, bank->running & ~batch->stop, 0);
-	if (bank->irq && (batch->read || batch->interrupt))
-		read_counts_and_flags(cluster, redirected, batch);
-	else
-		read_counts(cluster, redirected, batch->read);
+	read_counters(cluster, batch);
+	if (!batch->reprogram && uncore_readings_need_check(batch) && has_lost_programming(cluster))
+		return -ESTALE;
 
-	/* A counter that is left at 0xffffffff might raise its flag for ever. */
-	parked = cluster->resting & ~batch->running;
-	select_events(bank->slots, redirected, batch->start);
-	run(cluster, redirected, batch->running | parked, batch->start | parked);
-	run(cluster, redirected, batch->running, 0);
+	if (batch->interrupt)
+		clear_overflow_flags(cluster);
+	select_events(cluster, batch);
+	set_running(cluster, batch->running, batch->start);
 	return 0;
 }
 
-int cm3_access(struct uncore_bank *bank, struct uncore_batch *batch)
+int cm3_access(struct uncore_bank_desc *bank, struct uncore_batch *batch)
 {
-	struct cm3_cluster *cluster = to_cm3_cluster(bank->pmu);
-	int err = -ENODEV;
+	struct cm3_cluster *cluster = container_of(bank, struct cm3_cluster, bank);
+	int err;
 
-	if (cm3_is_powered(cluster)) {
-		bool redirected = enter(cluster);
-
-		err = carry_out(cluster, redirected, batch);
-		leave(redirected);
-	}
-	if (err) {
-		if (cluster->ctl_known && (bank->running || batch->running))
-			WRITE_ONCE(cluster->power_losses, cluster->power_losses + 1);
-		cluster->ctl_known = false;
+	if (cm3_connect(cluster)) {
+		err = run_batch(cluster, batch);
+		cm3_disconnect(cluster);
+		cluster->reported_off = false;
+	} else {
+		err = cm3_report_no_power(cluster);
 	}
 
-	/* No interrupt will say that the power is back. */
-	bank->must_poll = err || cluster->resting;
+	if (err && batch->was_running)
+		WRITE_ONCE(cluster->power_losses, cluster->power_losses + 1);
 	return err;
 }

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What can be counted: event numbers, their qualifiers, and the names for both. */
 
+#include <linux/bitmap.h>
+
 #include "cm3.h"
 
 #define EVENT_MASK	GENMASK_ULL(8, 0)
 
+/* This is no event of the hardware, but the number by which users ask for the cycle counter. */
+#define EVENT_CYCLES	0x100
+
+/* Events of one kind give the bits of their qualifier the same meaning. */
 enum layout { REQUEST, MEMORY, IOCU, AXI, TRACE, OPAQUE, NR_LAYOUTS };
 
 static enum layout layout_of(unsigned int event)
@@ -27,39 +33,87 @@ static enum layout layout_of(unsigned int event)
 
 #define BITS(high, low)	GENMASK_ULL(high, low)
 
-/*
- * A qualifier is made of groups. One of the kind in @masks has a bit for each
- * value of an attribute, and lets nothing pass if they are all 0.
- */
+/* A group of qualifier bits, one for each value of an attribute. Nothing passes if all are 0. */
+struct mask_group {
+	const char *name;
+	u64 bits;
+};
+
+#define MAX_MASK_GROUPS	12
+
 static const struct qualifier_layout {
+	const char *events;		/* how a refusal names the events that have it */
 	u64 preset;			/* stands in for qual=0 */
 	u64 must_be_set;
-	u64 masks[13];			/* ends with 0 */
+	struct mask_group groups[MAX_MASK_GROUPS + 1];
 } layouts[NR_LAYOUTS] = {
-	[OPAQUE] = { U64_MAX },
-	[REQUEST] = { U64_MAX, BITS(63, 61), {
-		BITS(9, 0), BITS(13, 10), BITS(15, 14), BITS(39, 16), BITS(42, 40), BITS(44, 43),
-		BITS(47, 45), BITS(51, 48), BITS(53, 52), BITS(56, 54), BITS(58, 57), BITS(60, 59),
-	} },
-	[IOCU] = { BITS(41, 3), 0, {
-		BITS(7, 3), BITS(15, 8), BITS(24, 16), BITS(26, 25), BITS(28, 27),
-	} },
-	[MEMORY] = { BITS(45, 0), BITS(31, 30), {
-		BITS(1, 0), BITS(9, 2), BITS(17, 10), BITS(21, 18), BITS(29, 22), BITS(35, 32),
-		BITS(37, 36), BITS(39, 38),
-	} },
-	[AXI] = { 0xa, 0, { BITS(1, 0), BITS(3, 2) } },
-	[TRACE] = { 0xff, 0, { BITS(5, 0), BITS(7, 6) } },
+	[REQUEST] = {
+		.events = "0x1",
+		.preset = U64_MAX,
+		.must_be_set = BITS(63, 61),
+		.groups = {
+			{ "port",		BITS(9, 0) },
+			{ "thread",		BITS(13, 10) },
+			{ "target",		BITS(15, 14) },
+			{ "command",		BITS(39, 16) },
+			{ "caching",		BITS(42, 40) },
+			{ "size",		BITS(44, 43) },
+			{ "L1 state",		BITS(47, 45) },
+			{ "L2 state",		BITS(51, 48) },
+			{ "L2 lock",		BITS(53, 52) },
+			{ "eviction",		BITS(56, 54) },
+			{ "L2 bank",		BITS(58, 57) },
+			{ "scheduler",		BITS(60, 59) },
+		},
+	},
+	[MEMORY] = {
+		.events = "0x3",
+		.preset = BITS(45, 0),
+		.must_be_set = BITS(31, 30),
+		.groups = {
+			{ "direction",		BITS(1, 0) },
+			{ "bytes per beat",	BITS(9, 2) },
+			{ "length",		BITS(17, 10) },
+			{ "caching",		BITS(21, 18) },
+			{ "port",		BITS(29, 22) },
+			{ "thread",		BITS(35, 32) },
+			{ "kind",		BITS(37, 36) },
+			{ "prefetch",		BITS(39, 38) },
+		},
+	},
+	[IOCU] = {
+		.events = "0x2",
+		.preset = BITS(41, 3),
+		.groups = {
+			{ "direction",		BITS(7, 3) },
+			{ "bytes per beat",	BITS(15, 8) },
+			{ "beats",		BITS(24, 16) },
+			{ "alignment",		BITS(26, 25) },
+			{ "prefetch",		BITS(28, 27) },
+		},
+	},
+	[AXI] = {
+		.events = "0x7 to 0xf",
+		.preset = 0xa,
+		.groups = { { "VALID", BITS(1, 0) }, { "READY", BITS(3, 2) } },
+	},
+	[TRACE] = {
+		.events = "0x11",
+		.preset = 0xff,
+		.groups = { { "port", BITS(5, 0) }, { "type", BITS(7, 6) } },
+	},
+	[OPAQUE] = { .preset = U64_MAX },
 };
 
 /*
  * Terms are flags, because the kernel cannot tell "port=0" from no term at all.
- * An entry's index is its bit, so add to the ends of these two tables.
+ * A term's index in filters[] or choices[] is its bit in one of these config
+ * words, so add new terms only at the ends of those tables.
  */
 #define FILTER_WORD	2
 #define CHOICE_WORD	3
 
-/* A filter keeps only its own bits of a mask, and those of the other filters given. */
+/* A filter clears the bits of its mask group, but for its own and those of other filters given. */
 static const struct filter {
 	const char *name;
 	u64 bits[NR_LAYOUTS];		/* 0 where it does not apply */
@@ -129,7 +183,7 @@ static const struct filter {
 	{ "prefetched",			{ 0,		BIT_ULL(39),	BIT_ULL(28) } },
 };
 
-static_assert(ARRAY_SIZE(filters) < 64);
+static_assert(ARRAY_SIZE(filters) <= 64);
 
 #define AT_IOCU(n)	{ "iocu" #n, IOCU, BITS(2, 0), n }
 #define AXI_HANDSHAKE	BITS(3, 0)
@@ -205,7 +259,7 @@ const struct uncore_format *cm3_make_formats(struct device *dev)
 	return formats;
 }
 
-int cm3_add_events(struct uncore_pmu *pmu)
+int cm3_add_events(struct uncore_pmu_desc *pmu)
 {
 	int err = 0;
 
@@ -215,61 +269,122 @@ int cm3_add_events(struct uncore_pmu *pmu)
 	return err;
 }
 
-/* @fixed has the bits of @qual that the user has set already. */
-static int apply_choices(u64 *qual, enum layout layout, u64 given, u64 fixed)
+/* @events names those that @term does apply to. */
+static int refuse_term(const struct perf_event_attr *attr, struct uncore_request *request,
+		       const char *term, const char *events)
 {
-	for (; given; given &= given - 1) {
-		const struct choice *choice = &choices[__ffs64(given)];
+	return uncore_refuse(request, -EINVAL,
+			     "the term %s does not apply to event=%#llx; it is for event %s",
+			     term, attr->config, events);
+}
 
-		if (choice->layout != layout || (*qual ^ choice->value) & choice->field & fixed)
-			return -EINVAL;
-		*qual = (*qual & ~choice->field) | choice->value;
-		fixed |= choice->field;
+static int apply_choices(const struct perf_event_attr *attr, struct uncore_request *request)
+{
+	const struct choice *chosen[ARRAY_SIZE(choices)];
+	unsigned int i, nr_chosen = 0;
+	DECLARE_BITMAP(given, 64);
+
+	bitmap_from_u64(given, uncore_config(attr, CHOICE_WORD));
+	for_each_set_bit(i, given, ARRAY_SIZE(choices)) {
+		const struct choice *choice = &choices[i];
+
+		if (choice->layout != layout_of(attr->config))
+			return refuse_term(attr, request, choice->name, layouts[choice->layout].events);
+		if (attr->config1 && (attr->config1 & choice->field) != choice->value)
+			return uncore_refuse(request, -EINVAL,
+					     "the term %s contradicts qual=%#llx; give it to event=%#llx without a qual",
+					     choice->name, attr->config1, attr->config);
+		for (unsigned int j = 0; j < nr_chosen; j++)
+			if (chosen[j]->field == choice->field)
+				return uncore_refuse(request, -EINVAL,
+						     "a counter cannot watch both %s and %s; give each its own event",
+						     chosen[j]->name, choice->name);
+
+		chosen[nr_chosen++] = choice;
+		request->filter = (request->filter & ~choice->field) | choice->value;
 	}
 	return 0;
 }
 
-static int apply_filters(u64 *qual, enum layout layout, u64 given)
+static int refuse_filter(const struct perf_event_attr *attr, struct uncore_request *request,
+			 const struct filter *filter)
 {
+	char events[32];
+	int length = 0;
+
+	for (enum layout layout = 0; layout < NR_LAYOUTS; layout++)
+		if (filter->bits[layout])
+			length += scnprintf(events + length, sizeof(events) - length, "%s%s",
+					    length ? " or " : "", layouts[layout].events);
+	return refuse_term(attr, request, filter->name, events);
+}
+
+/* Narrow @group down to what the filters in it ask for. Refuse it if nothing could pass. */
+static int narrow_group(const struct perf_event_attr *attr, struct uncore_request *request,
+			const struct mask_group *group, const unsigned long *given)
+{
+	unsigned int i, first = __ffs64(group->bits), last = fls64(group->bits) - 1;
+	enum layout layout = layout_of(attr->config);
+	const char *term = NULL;
 	u64 kept = 0;
 
-	for (; given; given &= given - 1) {
-		u64 bits = filters[__ffs64(given)].bits[layout];
+	if (!(request->filter & group->bits))
+		return uncore_refuse(request, -EINVAL,
+				     "qual=%#llx lets nothing pass, as its group for %s is empty; set one of bits %u to %u",
+				     attr->config1, group->name, first, last);
 
-		if (!bits)
-			return -EINVAL;
-		kept |= bits;
+	for_each_set_bit(i, given, ARRAY_SIZE(filters)) {
+		if (filters[i].bits[layout] & group->bits) {
+			kept |= filters[i].bits[layout];
+			term = filters[i].name;
+		}
 	}
+	if (!term)
+		return 0;
 
-	for (const u64 *mask = layouts[layout].masks; *mask; mask++) {
-		if (kept & *mask)
-			*qual &= kept | ~*mask;
-		if (!(*qual & *mask))
-			return -EINVAL;
-	}
+	if (!(request->filter & kept))
+		return uncore_refuse(request, -EINVAL,
+				     "the term %s selects nothing, as qual=%#llx leaves out that %s; give it to event=%#llx without a qual",
+				     term, attr->config1, group->name, attr->config);
+	request->filter &= kept | ~group->bits;
 	return 0;
 }
 
-/* Fill in all of @request but its bank. The core has refused bits that no format has. */
+static int apply_filters(const struct perf_event_attr *attr, struct uncore_request *request)
+{
+	enum layout layout = layout_of(attr->config);
+	const struct mask_group *group;
+	DECLARE_BITMAP(given, 64);
+	unsigned int i;
+	int err = 0;
+
+	bitmap_from_u64(given, uncore_config(attr, FILTER_WORD));
+	for_each_set_bit(i, given, ARRAY_SIZE(filters))
+		if (!filters[i].bits[layout])
+			return refuse_filter(attr, request, &filters[i]);
+
+	for (group = layouts[layout].groups; !err && group->name; group++)
+		err = narrow_group(attr, request, group, given);
+	return err;
+}
+
+/* Fill in all of @request but its bank. The core has refused the bits that no format has. */
 int cm3_decode_event(const struct perf_event_attr *attr, struct uncore_request *request)
 {
-	u64 given_filters = uncore_config(attr, FILTER_WORD);
-	u64 given_choices = uncore_config(attr, CHOICE_WORD);
-	u64 *qual = &request->filter;
-	enum layout layout;
+	const struct qualifier_layout *layout = &layouts[layout_of(attr->config)];
 
-	if (!attr->config || attr->config > CM3_EVENT_CYCLES)
-		return -EINVAL;
+	if (!attr->config || attr->config > EVENT_CYCLES)
+		return uncore_refuse(request, -EINVAL,
+				     "there is no event=%#llx; use 0x1 to 0xff, or 0x100 for cycles",
+				     attr->config);
 
-	if (attr->config == CM3_EVENT_CYCLES) {
+	/* The cycle counter has no setting, so all its events share it whatever their qual. */
+	if (attr->config == EVENT_CYCLES) {
 		request->slots = BIT(CM3_CYCLES);
-		return given_filters || given_choices ? -EINVAL : 0;
+	} else {
+		request->slots = BIT(CM3_P0) | BIT(CM3_P1);
+		request->code = attr->config;
+		request->filter = (attr->config1 ?: layout->preset) | layout->must_be_set;
 	}
-
-	layout = layout_of(attr->config);
-	request->slots = BIT(CM3_P0) | BIT(CM3_P1);
-	request->code = attr->config;
-	*qual = (attr->config1 ?: layouts[layout].preset) | layouts[layout].must_be_set;
-	return apply_choices(qual, layout, given_choices, attr->config1 ? U64_MAX : 0) ?:
-	       apply_filters(qual, layout, given_filters);
+	return apply_choices(attr, request) ?: apply_filters(attr, request);
 }

@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whether a cluster may be touched: an access to a CM without power faults. */
+/*
+ * Reaching a cluster's counters. A CPU sees those of its own cluster directly,
+ * and those of another through its redirect window. An access to a CM without
+ * power faults, so the Cluster Power Controller (CPC) is asked first.
+ */
 
+#include <linux/atomic.h>
 #include <linux/bitfield.h>
 
-#include <asm/mips-cps.h>
+#include <asm/mips-cm-pmu.h>
 
 #include "cm3.h"
 
-/* With preemption off */
+/* Is this CPU in @cluster? Preemption must be off. */
 bool cm3_is_local(const struct cm3_cluster *cluster)
 {
 	return cpu_cluster(&current_cpu_data) == cluster->id;
@@ -15,7 +20,7 @@ bool cm3_is_local(const struct cm3_cluster *cluster)
 
 bool cm3_has_online_cpu(const struct cm3_cluster *cluster)
 {
-	int cpu;
+	unsigned int cpu;
 
 	for_each_online_cpu(cpu)
 		if (cpu_cluster(&cpu_data[cpu]) == cluster->id)
@@ -23,8 +28,8 @@ bool cm3_has_online_cpu(const struct cm3_cluster *cluster)
 	return false;
 }
 
-/* Runs on each CPU as it comes online. Booting a core clears its cluster's CM_PWRUP. */
-bool cm3_cpu_arrives(struct uncore_pmu *pmu)
+/* Runs on each CPU as it comes online. Returns true if that CPU is in the PMU's cluster. */
+bool cm3_cpu_arrives(struct uncore_pmu_desc *pmu)
 {
 	struct cm3_cluster *cluster = to_cm3_cluster(pmu);
 
@@ -32,51 +37,77 @@ bool cm3_cpu_arrives(struct uncore_pmu *pmu)
 		return false;
 
 	WRITE_ONCE(cluster->boots, cluster->boots + 1);
+	WRITE_ONCE(cluster->was_up, true);
 	return true;
 }
 
-static bool cm_is_up(unsigned int id)
+/*
+ * Booting a core clears its cluster's CM_PWRUP. Unless something has set that bit
+ * again, the CM then goes down at some moment after its last CPU has gone offline.
+ * The redirect must be locked.
+ */
+static bool is_going_down(struct cm3_cluster *cluster, bool is_up)
 {
-	u32 status;
+	unsigned int boots = READ_ONCE(cluster->boots);
 
-	mips_cm_lock_other(id, CM_GCR_Cx_OTHER_CORE_CM, 0, CM_GCR_Cx_OTHER_BLOCK_LOCAL);
-	status = read_cpc_co_stat_conf();
-	mips_cm_unlock_other();
-	return FIELD_GET(CPC_Cx_STAT_CONF_SEQSTATE, status) == CPC_Cx_STAT_CONF_SEQSTATE_U5;
-}
+	if (boots == READ_ONCE(cluster->boots_settled) || cm3_has_online_cpu(cluster))
+		return false;
 
-static bool cm_is_kept_up(unsigned int id)
-{
-	u32 pwrup;
-
-	mips_cm_lock_other(id, 0, 0, CM_GCR_Cx_OTHER_BLOCK_GLOBAL);
-	pwrup = read_cpc_redir_pwrup_ctl();
-	mips_cm_unlock_other();
-	return pwrup & CPC_PWRUP_CTL_CM_PWRUP;
+	if (is_up) {
+		mips_cm_select_other_block(cluster->id, CM_GCR_Cx_OTHER_BLOCK_GLOBAL);
+		if (!(read_cpc_redir_pwrup_ctl() & CPC_PWRUP_CTL_CM_PWRUP))
+			return true;
+	}
+	WRITE_ONCE(cluster->boots_settled, boots);
+	return false;
 }
 
 /*
- * With interrupts off, so that no CPU goes offline before the caller's accesses.
- * An agent outside Linux can still cut the power in between, and nothing tells us.
+ * Make the counter registers of @cluster accessible, or return false if it has no
+ * power to rely on. Interrupts must be off, so that no CPU goes offline meanwhile.
+ * An agent outside Linux can still cut the power, and nothing would tell us.
+ *
+ * The redirect lock does not nest, and reading the clock can take it. So until
+ * cm3_disconnect(), nothing may read the time, log, or send an IPI.
  */
-bool cm3_is_powered(struct cm3_cluster *cluster)
+bool cm3_connect(struct cm3_cluster *cluster)
 {
-	unsigned int boots = READ_ONCE(cluster->boots);
-	bool up;
+	bool is_up;
 
 	if (cm3_is_local(cluster))
 		return true;
 	if (!mips_cpc_present())
 		return false;
 
-	up = cm_is_up(cluster->id);
-	if (boots == READ_ONCE(cluster->boots_settled) || cm3_has_online_cpu(cluster))
-		return up;
+	mips_cm_lock_other(cluster->id, CM_GCR_Cx_OTHER_CORE_CM, 0, CM_GCR_Cx_OTHER_BLOCK_LOCAL);
+	is_up = FIELD_GET(CPC_Cx_STAT_CONF_SEQSTATE, read_cpc_co_stat_conf()) ==
+		CPC_Cx_STAT_CONF_SEQSTATE_U5;
+	if (is_up)
+		WRITE_ONCE(cluster->was_up, true);
 
-	/* Its last CPU has left, and takes the CM down at any moment unless CM_PWRUP is set. */
-	if (up && !cm_is_kept_up(cluster->id))
+	if (is_going_down(cluster, is_up) || !is_up) {
+		mips_cm_unlock_other();
 		return false;
+	}
+	mips_cm_select_other_block(cluster->id, CM_GCR_Cx_OTHER_BLOCK_DEBUG);
+	return true;
+}
 
-	WRITE_ONCE(cluster->boots_settled, boots);
-	return up;
+void cm3_disconnect(const struct cm3_cluster *cluster)
+{
+	if (!cm3_is_local(cluster))
+		mips_cm_unlock_other();
+}
+
+/*
+ * The result of a batch that could not connect. The core takes -ENODEV twice in a
+ * row to mean that there was no traffic in between. If the CM has been up since
+ * the first, -ESTALE makes the core drop that time instead, and then ask again.
+ */
+int cm3_report_no_power(struct cm3_cluster *cluster)
+{
+	bool was_up = xchg(&cluster->was_up, false);
+
+	cluster->reported_off = !(cluster->reported_off && was_up);
+	return cluster->reported_off ? -ENODEV : -ESTALE;
 }

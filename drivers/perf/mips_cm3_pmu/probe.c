@@ -12,11 +12,18 @@
 /* Two events a cycle, at a CM clock of up to 3 GHz */
 #define TOP_RATE	6000000000ULL
 
-static const struct uncore_counter_type counter_type = { 32, UNCORE_SUM };
+/*
+ * Camera and display traffic comes in one burst a frame. Turns that keep step with
+ * the frames give all those bursts to the same events. Every shorter turn than
+ * this does so at some rate from 10 to 60 Hz, for some number of events up to 12.
+ */
+#define ROTATION_MS	27
+
+static const struct uncore_counter_type counter_type = { .width = 32, .kind = UNCORE_SUM };
 
 static ssize_t power_losses_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	struct cm3_cluster *cluster = to_cm3_cluster(to_uncore_pmu(dev_get_drvdata(dev)));
+	struct cm3_cluster *cluster = to_cm3_cluster(uncore_pmu_from_dev(dev));
 
 	return sysfs_emit(buf, "%u\n", READ_ONCE(cluster->power_losses));
 }
@@ -25,75 +32,91 @@ static DEVICE_ATTR_RO(power_losses);
 static struct attribute *cm3_attrs[] = { &dev_attr_power_losses.attr, NULL };
 static const struct attribute_group cm3_attr_group = { .attrs = cm3_attrs };
 
-static int cm3_decode(struct uncore_pmu *pmu, const struct perf_event_attr *attr,
+static int cm3_decode(struct uncore_pmu_desc *pmu, const struct perf_event_attr *attr,
 		      struct uncore_request *request)
 {
 	struct cm3_cluster *cluster = to_cm3_cluster(pmu);
+	unsigned int present_slots;
 	int err;
 
-	/* perf checks the permission only later, and the power check is an access. */
-	err = cm3_decode_event(attr, request) ?: perf_allow_cpu() ?: cm3_find_counters(cluster);
+	err = cm3_decode_event(attr, request);
 	if (err)
 		return err;
 
+	/* perf checks the permission only later, and the power check is an access. */
+	err = perf_allow_cpu();
+	if (err)
+		return uncore_refuse(request, err,
+				     "it counts the whole cluster, which needs CAP_PERFMON or a perf_event_paranoid of 0 or less");
+
+	present_slots = cm3_find_slots(cluster);
+	if (!present_slots)
+		return uncore_refuse(request, -ENODEV,
+				     "cluster %u is powered down; bring one of its CPUs online, or have firmware power it up",
+				     cluster->id);
+
 	request->bank = &cluster->bank;
-	request->slots &= READ_ONCE(cluster->present);
-	return request->slots ? 0 : -EINVAL;
+	request->slots &= present_slots;
+	if (!request->slots)
+		return uncore_refuse(request, -EINVAL,
+				     "event=%#llx needs a programmable counter, and this CM has none; it can count only cycles",
+				     attr->config);
+	return 0;
 }
+
+static const struct uncore_pmu_ops cm3_ops = {
+	.decode = cm3_decode,
+	.access = cm3_access,
+	.is_near = cm3_cpu_arrives,
+};
 
 static int add_cluster(struct device *dev, unsigned int id, int irq,
 		       const struct uncore_format *formats, const char *identifier)
 {
 	struct cm3_cluster *cluster = devm_kzalloc(dev, sizeof(*cluster), GFP_KERNEL);
 	const char *name = devm_kasprintf(dev, GFP_KERNEL, "mips_cm3_pmu_%u", id);
-	struct uncore_batch stop_all = {};
-	struct uncore_pmu *pmu;
-	bool powered;
+	unsigned int present_slots;
 	int err;
 
 	if (!cluster || !name)
 		return -ENOMEM;
 
 	cluster->id = id;
-	cluster->bank = (struct uncore_bank) {
-		.access = cm3_access,
+	cluster->bank = (struct uncore_bank_desc) {
 		.types = &counter_type,
 		.nr_types = 1,
 		.nr_slots = CM3_NR_SLOTS,
 		.top_rate = TOP_RATE,
 		.irq = irq,
 	};
-	pmu = &cluster->pmu;
-	pmu->decode = cm3_decode;
-	pmu->is_near = cm3_cpu_arrives;
-	pmu->formats = formats;
-	pmu->identifier = identifier;
-	pmu->attrs = &cm3_attr_group;
-	pmu->pmu.name = name;
-	pmu->pmu.module = THIS_MODULE;
+	cluster->pmu = (struct uncore_pmu_desc) {
+		.name = name,
+		.parent = dev,
+		.module = THIS_MODULE,
+		.ops = &cm3_ops,
+		.formats = formats,
+		.identifier = identifier,
+		.attrs = &cm3_attr_group,
+		.rotation_ms = ROTATION_MS,
+	};
 
-	err = devm_uncore_pmu_init(dev, pmu) ?: uncore_pmu_add_bank(pmu, &cluster->bank) ?:
-	      cm3_add_events(pmu);
+	err = devm_uncore_pmu_init(&cluster->pmu) ?:
+	      uncore_pmu_add_bank(&cluster->pmu, &cluster->bank) ?:
+	      cm3_add_events(&cluster->pmu) ?:
+	      devm_uncore_pmu_register(&cluster->pmu);
 	if (err)
 		return err;
 
-	/* Earlier software may have left the interrupt raised. */
-	scoped_guard(irqsave)
-		powered = !cm3_find_counters(cluster) && !cm3_access(&cluster->bank, &stop_all);
-
-	err = devm_uncore_pmu_register(pmu);
-	if (err)
-		return err;
-
-	if (powered)
+	present_slots = cm3_find_slots(cluster);
+	if (present_slots)
 		dev_info(dev, "%s: %u counters + cycles, %s\n", name,
-			 hweight32(cluster->present) - 1, irq ? "overflow interrupt" : "polled");
+			 hweight32(present_slots) - 1, irq ? "overflow interrupt" : "polled");
 	else
 		dev_info(dev, "%s: cluster powered down\n", name);
 	return 0;
 }
 
-/* Returns the interrupt, 0 to poll, or an error. */
+/* Returns the interrupt of the boot CPU's cluster, 0 if none can be used, or an error. */
 static int find_irq(struct platform_device *pdev)
 {
 	int irq = platform_get_irq_optional(pdev, 0);
@@ -112,7 +135,8 @@ static int find_irq(struct platform_device *pdev)
 
 static int cm3_probe(struct platform_device *pdev)
 {
-	unsigned int revision = mips_cm_revision(), home = cpu_cluster(&boot_cpu_data);
+	unsigned int boot_cluster = cpu_cluster(&boot_cpu_data);
+	unsigned int revision = mips_cm_revision();
 	const struct uncore_format *formats;
 	struct device *dev = &pdev->dev;
 	const char *identifier;
@@ -132,7 +156,7 @@ static int cm3_probe(struct platform_device *pdev)
 		return -ENOMEM;
 
 	for (unsigned int id = 0; !err && id < mips_cps_numclusters(); id++)
-		err = add_cluster(dev, id, id == home ? irq : 0, formats, identifier);
+		err = add_cluster(dev, id, id == boot_cluster ? irq : 0, formats, identifier);
 	return err;
 }
 

@@ -6,12 +6,31 @@
 #ifndef __MIPS_ASM_MIPS_CM_PMU_H__
 #define __MIPS_ASM_MIPS_CM_PMU_H__
 
+#include <linux/bitfield.h>
 #include <linux/bits.h>
 
+#include <asm/barrier.h>
 #include <asm/mips-cps.h>
 
 /* The block of GCR_Cx_OTHER that shows a debug block in the core-other window */
 #define CM_GCR_Cx_OTHER_BLOCK_DEBUG		2
+
+/**
+ * mips_cm_select_other_block() - Show another block in the locked core-other window
+ * @cluster: the cluster that mips_cm_lock_other() was given, which must not be this CPU's
+ * @block: the global or the debug block
+ *
+ * This saves unlocking and locking again, which takes two more register accesses.
+ */
+static inline void mips_cm_select_other_block(unsigned int cluster, unsigned int block)
+{
+	write_gcr_cl_other(CM_GCR_Cx_OTHER_CLUSTER_EN | CM_GCR_Cx_OTHER_GIC_EN |
+			   FIELD_PREP(CM_GCR_Cx_OTHER_CLUSTER, cluster) |
+			   FIELD_PREP(CM_GCR_Cx_OTHER_BLOCK, block));
+
+	/* The window must show the new block before any access to it. */
+	mb();
+}
 
 /* Accessors for this cluster's registers */
 #define GCR_DB_ACCESSOR_RW(sz, off, name)				\
