@@ -47,13 +47,24 @@ static void route_interrupts(struct uncore_pmu_core *pmu)
 			irq_set_affinity(bank->desc->irq, cpumask_of(pmu->cpu));
 }
 
+/* A CPU may bring the power back with it, so do not leave its PMU idle until the next poll. */
+static void poll_now(struct uncore_pmu_core *pmu)
+{
+	struct uncore_visit visit = { .domain = &pmu->direct, .reads_all = true };
+
+	guard(uncore_irq)(pmu);
+	uncore_visit_now(&visit);
+}
+
 static int uncore_cpu_online(unsigned int cpu, struct hlist_node *node)
 {
 	struct uncore_pmu_core *pmu = hlist_entry(node, struct uncore_pmu_core, hotplug_node);
 	const struct uncore_pmu_ops *ops = pmu->desc->ops;
 
-	if (ops->is_near && ops->is_near(pmu->desc))
+	if (ops->is_near && ops->is_near(pmu->desc)) {
 		cpumask_set_cpu(cpu, &pmu->near_cpus);
+		poll_now(pmu);
+	}
 	if (pmu->cpu >= 0 && distance(pmu, cpu) >= distance(pmu, pmu->cpu))
 		return 0;
 
