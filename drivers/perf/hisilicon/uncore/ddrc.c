@@ -21,7 +21,6 @@ static const struct hisi_layout ddrc_v1_layout = {
 	.global_enable = { 0x010, BIT(1) },
 	.enables = HISI_BIT_EACH(0x6c0),
 	.int_mask = 0x6c8,
-	.int_status = 0x6cc,
 	.int_clear = 0x6d0,
 	.counters32 = ddrc_v1_counters,
 };
@@ -33,7 +32,6 @@ static const struct hisi_layout ddrc_v2_layout = {
 	.enables = HISI_BIT_EACH(0xe70),
 	.codes = { 0xe74, U32_MAX, 32 },
 	.int_mask = 0x528,
-	.int_status = 0x52c,
 	.int_clear = 0x530,
 	.counters = 0xe00,
 };
@@ -45,7 +43,6 @@ static const struct hisi_layout ddrc_v3_layout = {
 	.enables = HISI_BIT_EACH(0xe70),
 	.codes = { 0xe74, U32_MAX, 32 },
 	.int_mask = 0x534,
-	.int_status = 0x538,
 	.int_clear = 0x53c,
 	.counters = 0xe00,
 };

@@ -30,7 +30,6 @@ static const struct hisi_layout hha_layout = {
 	.enables = HISI_BIT_EACH(0x1e04),
 	.codes = HISI_BYTE_EACH(0x1e80),
 	.int_mask = 0x0804,
-	.int_status = 0x0808,
 	.int_clear = 0x080c,
 	.counters = 0x1f00,
 };

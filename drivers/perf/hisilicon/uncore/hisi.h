@@ -5,9 +5,15 @@
 
 #include <linux/bitfield.h>
 #include <linux/bits.h>
+#include <linux/mod_devicetable.h>
 #include <linux/sizes.h>
 
 #include <linux/perf/uncore_pmu.h>
+
+#include "registers.h"
+
+#define HISI_MAX_COUNTERS	16
+#define HISI_NAME_SIZE		64
 
 /* The lowest VERSION of the second generation, Hip09 */
 #define HISI_VERSION_2		0x30
@@ -18,12 +24,6 @@
 
 /* A cluster's id: its die in [10:5], and its number there in [4:0] */
 #define HISI_ID_BITS		11
-
-/* One bit of a register. A unit that lacks it leaves the mask 0. */
-struct hisi_bit {
-	u32 offset;
-	u32 mask;
-};
 
 /**
  * struct hisi_array - A field that each counter has, in consecutive registers
@@ -50,8 +50,7 @@ struct hisi_array {
  * @enables: each counter's own enable
  * @codes: each counter's event. Without it, counter n counts event n.
  * @int_mask: offset of the overflow interrupt's mask, or 0 if there is none
- * @int_status: offset of the overflow flags; not needed for 64-bit counters
- * @int_clear: offset at which writing 1 clears a flag
+ * @int_clear: offset at which writing 1 clears an overflow flag
  * @counters: offset of the first of an array of 64-bit registers
  * @counters32: or else the offset of each 32-bit one
  */
@@ -64,7 +63,6 @@ struct hisi_layout {
 	struct hisi_array enables;
 	struct hisi_array codes;
 	u32 int_mask;
-	u32 int_status;
 	u32 int_clear;
 	u32 counters;
 	const u32 *counters32;
@@ -96,7 +94,7 @@ struct hisi_filter_reg {
 	struct hisi_filter_field fields[5];
 };
 
-/* A named event; a NULL name ends a table. With @bytes, perf shows so many for each count. */
+/* A named event; a NULL name ends a table. If @bytes is set, perf shows each count as that many. */
 struct hisi_event {
 	const char *name;
 	u8 code;
@@ -114,6 +112,7 @@ enum hisi_sub_id {
  * struct hisi_naming - How to make hisi_<die><scl-id>_<unit><index>[_<sub-id>]
  * @die: the kind of die
  * @unit: the kind of unit
+ * @family: optional: another name that covers the unit in the skip parameter
  * @index: the firmware property that numbers it
  * @index_from_uid: _UID stands in for that property
  * @sub_id: when the name has that part
@@ -121,6 +120,7 @@ enum hisi_sub_id {
 struct hisi_naming {
 	const char *die;
 	const char *unit;
+	const char *family;
 	const char *index;
 	bool index_from_uid;
 	enum hisi_sub_id sub_id;
@@ -134,10 +134,10 @@ struct hisi_naming {
  * @width: of the counters
  * @max_code: the highest event code, if not all that fit are valid
  * @first_latency: events from this code on need &hisi_layout.flush
- * @max_regions: if not 0, it has from two to so many copies of its registers
+ * @max_regions: if not 0, the unit has from two to this many copies of its registers
  * @formats: its fields, if not just an 8-bit event code; that code comes first
  * @events: its named events
- * @decode: optional: check a request, whose shared setting is config1 so far.
+ * @decode: optional: check and finish a request, whose shared setting is config1 so far.
  *	Filters that mean the same must end up equal, so that they run together.
  * @filters: optional: the registers that take the shared setting
  * @counter_filter: optional: the field that takes &uncore_request.filter
@@ -159,63 +159,79 @@ struct hisi_unit {
 	const struct hisi_unit *v2;
 };
 
-struct hisi_edit {
-	u32 offset;
-	u32 mask;
-	u32 value;
+/**
+ * struct hisi_counter - What it takes to tell a counter's rise from a reset
+ * @last: its last reading
+ * @trusted_rise: the largest rise that needs no check of the unit's programming
+ */
+struct hisi_counter {
+	u64 last;
+	u64 trusted_rise;
 };
 
 /**
- * struct hisi_region - One copy of a unit's registers. The PMU's lock guards it.
- * @bank: the core's view of it
- * @unit: what it is
- * @base: where it is
- * @filtered: counters whose own filter is set in the hardware
- * @latencies: running counters that need a flush
- * @irq_due: a flag was cleared before its interrupt could be handled
- * @flush_failed: a flush has timed out
- * @nr_edits: see @edits
- * @edits: changes that wait, so that a register is written once for all its fields
+ * struct hisi_region - One copy of a unit's registers. The core serialises its accesses.
+ * @bank: its description for the core
+ * @unit: the kind of unit
+ * @regs: its registers
+ * @is_used: we have written to them
+ * @filtered: the counters whose own filter may be set in the hardware
+ * @latencies: the running counters that need a flush at each pause
+ * @unflushed: the counters that may read too high because a flush has timed out
+ * @counters: the state of each counter
  */
 struct hisi_region {
-	struct uncore_bank bank;
+	struct uncore_bank_desc bank;
 	const struct hisi_unit *unit;
-	void __iomem *base;
+	struct hisi_registers regs;
+	bool is_used;
 	unsigned long filtered;
 	unsigned long latencies;
-	bool irq_due;
-	bool flush_failed;
-	u8 nr_edits;
-	struct hisi_edit edits[8];
+	unsigned long unflushed;
+	struct hisi_counter counters[HISI_MAX_COUNTERS];
+};
+
+/**
+ * struct hisi_place - Where firmware says that a unit is. An absent id is negative.
+ * @die: the die that it is on
+ * @cluster: the cluster that it serves, unless it serves the whole die
+ * @index: its number among the die's units of its kind
+ * @sub_id: which part it is of a unit that is split
+ */
+struct hisi_place {
+	int die;
+	int cluster;
+	int index;
+	int sub_id;
 };
 
 /**
  * struct hisi_pmu - One PMU
- * @uncore: the core's view of it
- * @unit: what it is
+ * @desc: its description for the core
+ * @unit: the kind of unit
  * @version: its VERSION register
- * @die: the die that it is on
- * @cluster: the cluster that it serves, or negative for the whole die
+ * @place: where it is
+ * @name: its name in perf
  * @name_node: its entry in the table of names
- * @counter_type: of all its counters
- * @nr_regions: see @regions
+ * @counter_type: the type of all its counters
+ * @nr_regions: the length of @regions
  * @regions: its registers
  */
 struct hisi_pmu {
-	struct uncore_pmu uncore;
+	struct uncore_pmu_desc desc;
 	const struct hisi_unit *unit;
 	u32 version;
-	int die;
-	int cluster;
+	struct hisi_place place;
+	char name[HISI_NAME_SIZE];
 	struct hlist_node name_node;
 	struct uncore_counter_type counter_type;
 	unsigned int nr_regions;
 	struct hisi_region regions[] __counted_by(nr_regions);
 };
 
-static inline struct hisi_pmu *to_hisi_pmu(struct uncore_pmu *uncore)
+static inline struct hisi_pmu *to_hisi_pmu(struct uncore_pmu_desc *desc)
 {
-	return container_of(uncore, struct hisi_pmu, uncore);
+	return container_of(desc, struct hisi_pmu, desc);
 }
 
 /*
@@ -231,11 +247,23 @@ static inline u64 hisi_id_filter(u64 setting, u64 id, u64 enable)
 	return setting & ~ignored;
 }
 
-/* registers.c */
-int devm_hisi_region_init(struct uncore_pmu *pmu, struct hisi_region *region);
+/* access.c */
+int hisi_access(struct uncore_bank_desc *bank, struct uncore_batch *batch);
+void hisi_release_region(void *data);
+
+/* skip.c */
+int hisi_skip_init(const struct acpi_device_id *ids);
+bool hisi_is_skipped(struct device *dev, const struct hisi_unit *unit);
 
 /* topology.c */
-int devm_hisi_locate(struct device *dev, struct hisi_pmu *pmu);
+extern const struct attribute_group hisi_topology_group;
+bool hisi_is_near(struct uncore_pmu_desc *desc);
+const char *hisi_read_place(struct fwnode_handle *node, const struct hisi_naming *naming,
+			    struct hisi_place *place);
+const char *hisi_format_name(char name[HISI_NAME_SIZE], const struct hisi_naming *naming,
+			     const struct hisi_place *place, bool with_sub_id);
+int hisi_locate(struct device *dev, struct hisi_pmu *pmu);
+int devm_hisi_claim_name(struct device *dev, struct hisi_pmu *pmu);
 
 extern const struct hisi_unit hisi_cpa, hisi_hha, hisi_its, hisi_noc, hisi_uc;
 extern const struct hisi_unit hisi_ddrc_v1, hisi_ddrc_v2, hisi_ddrc_v3;

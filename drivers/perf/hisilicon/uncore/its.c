@@ -9,7 +9,11 @@
 
 static int its_decode(const struct perf_event_attr *attr, struct uncore_request *request)
 {
-	return (attr->config1 & INT_ID) && !(attr->config1 & INT_EN) ? -EINVAL : 0;
+	u32 id = FIELD_GET(INT_ID, attr->config1);
+
+	if (id && !(attr->config1 & INT_EN))
+		return uncore_refuse(request, -EINVAL, "int_id=%#x needs int_en=1", id);
+	return 0;
 }
 
 static const struct hisi_naming its_naming = {

@@ -20,8 +20,14 @@ static int l3c_decode(const struct perf_event_attr *attr, struct uncore_request 
 	u64 old_cores = FIELD_GET(TT_CORE_DEPRECATED, attr->config1);
 	u64 type = FIELD_GET(TT_REQ, attr->config1);
 
-	if ((old_cores && attr->config2) || (type && type < TT_REQ_READ))
-		return -EINVAL;
+	if (old_cores && attr->config2)
+		return uncore_refuse(request, -EINVAL,
+				     "tt_core=%#llx and tt_core_deprecated=%#llx are one filter; give only tt_core",
+				     attr->config2, old_cores);
+	if (type && type < TT_REQ_READ)
+		return uncore_refuse(request, -EINVAL,
+				     "tt_req=%llu is reserved; use 4 (reads), 5 (writes), 6 or 7 (atomics), or 0 (all)",
+				     type);
 
 	request->filter = FIELD_GET(DATASRC_CFG, attr->config1);
 	request->shared &= TT_REQ | DATASRC_SKT;
@@ -43,7 +49,6 @@ static const struct hisi_layout l3c_layout = {
 	.enables = HISI_BIT_EACH(0x1c00),
 	.codes = HISI_BYTE_EACH(0x1d00),
 	.int_mask = 0x0800,
-	.int_status = 0x0808,
 	.int_clear = 0x080c,
 	.counters = 0x1e00,
 };
@@ -145,7 +150,7 @@ const struct hisi_unit hisi_l3c_v2 = {
 	.events = l3c_v2_events,
 	.decode = l3c_decode,
 	.filters = l3c_v2_filters,
-	.counter_filter = { 0x1b48, GENMASK(4, 0), 8 },
+	.counter_filter = HISI_BYTE_EACH(0x1b48),
 };
 
 const struct hisi_unit hisi_l3c_v3 = {

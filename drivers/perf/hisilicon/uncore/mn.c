@@ -17,7 +17,6 @@ static const struct hisi_layout mn_layout = {
 	.enables = HISI_BIT_EACH(0x1c00),
 	.codes = HISI_BYTE_EACH(0x1d00),
 	.int_mask = 0x0800,
-	.int_status = 0x0808,
 	.int_clear = 0x080c,
 	.counters = 0x1e00,
 };

@@ -26,7 +26,9 @@ static int noc_decode(const struct perf_event_attr *attr, struct uncore_request 
 
 	if (channel != CHANNEL_REQUEST && channel != CHANNEL_SNOOP &&
 	    channel != CHANNEL_RESPONSE && channel != CHANNEL_DATA)
-		return -EINVAL;
+		return uncore_refuse(request, -EINVAL,
+				     "ch=%u is not a channel; use 2 (requests), 4 (snoops), 6 (responses) or 7 (data)",
+				     channel);
 
 	request->code |= FIELD_PREP(CTRL_CHANNEL, channel);
 	request->shared &= TT_EN;

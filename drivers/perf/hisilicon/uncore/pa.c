@@ -24,6 +24,7 @@ static const struct hisi_naming pa_naming = {
 static const struct hisi_naming h60pa_naming = {
 	.die = "sicl",
 	.unit = "h60pa",
+	.family = "pa",
 	.index = "hisilicon,idx-id",
 };
 

@@ -13,8 +13,13 @@
 
 static int sllc_v2_decode(const struct perf_event_attr *attr, struct uncore_request *request)
 {
-	if (FIELD_GET(TGTID_MIN, attr->config1) > FIELD_GET(TGTID_MAX, attr->config1))
-		return -EINVAL;
+	u32 first = FIELD_GET(TGTID_MIN, attr->config1);
+	u32 last = FIELD_GET(TGTID_MAX, attr->config1);
+
+	if (first > last)
+		return uncore_refuse(request, -EINVAL,
+				     "tgtid_min=%#x is above tgtid_max=%#x; give a maximum of at least the minimum",
+				     first, last);
 
 	if (attr->config1 & TGTID_MAX)
 		request->shared |= TGTID_EN;
@@ -22,14 +27,21 @@ static int sllc_v2_decode(const struct perf_event_attr *attr, struct uncore_requ
 	return 0;
 }
 
+static int check_v3_id(struct uncore_request *request, const char *term, u32 id)
+{
+	if (id > V3_MAX_ID)
+		return uncore_refuse(request, -EINVAL, "%s=%#x is too wide for this unit; use 0 to %#lx",
+				     term, id, V3_MAX_ID);
+	return 0;
+}
+
 static int sllc_v3_decode(const struct perf_event_attr *attr, struct uncore_request *request)
 {
-	if (FIELD_GET(TGTID_MAX, attr->config1) > V3_MAX_ID ||
-	    FIELD_GET(SRCID_CMD, attr->config1) > V3_MAX_ID ||
-	    FIELD_GET(SRCID_MSK, attr->config1) > V3_MAX_ID)
-		return -EINVAL;
-
-	return sllc_v2_decode(attr, request);
+	return check_v3_id(request, "tgtid_min", FIELD_GET(TGTID_MIN, attr->config1)) ?:
+	       check_v3_id(request, "tgtid_max", FIELD_GET(TGTID_MAX, attr->config1)) ?:
+	       check_v3_id(request, "srcid_cmd", FIELD_GET(SRCID_CMD, attr->config1)) ?:
+	       check_v3_id(request, "srcid_msk", FIELD_GET(SRCID_MSK, attr->config1)) ?:
+	       sllc_v2_decode(attr, request);
 }
 
 static const struct hisi_naming sllc_naming = {

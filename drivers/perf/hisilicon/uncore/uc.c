@@ -19,20 +19,25 @@
 
 static int uc_decode(const struct perf_event_attr *attr, struct uncore_request *request)
 {
-	u64 config1 = attr->config1;
+	u32 channel = FIELD_GET(URING_CHANNEL, attr->config1);
+	u32 source = FIELD_GET(SRCID, attr->config1);
 
-	if ((config1 & SRCID) && !(config1 & SRCID_EN))
-		return -EINVAL;
-	/* The hardware picks a source only among reads. */
-	if ((config1 & SRCID_EN) && !(config1 & RD_REQ_EN))
-		return -EINVAL;
+	if (source && !(attr->config1 & SRCID_EN))
+		return uncore_refuse(request, -EINVAL, "srcid=%#x needs srcid_en=1 and rd_req_en=1",
+				     source);
+	if ((attr->config1 & SRCID_EN) && !(attr->config1 & RD_REQ_EN))
+		return uncore_refuse(request, -EINVAL,
+				     "srcid_en=1 needs rd_req_en=1, as the unit picks a source only among reads");
 
 	if (request->code < FIRST_URING_EVENT || request->code > LAST_URING_EVENT) {
-		if (config1 & URING_CHANNEL)
-			return -EINVAL;
+		if (channel)
+			return uncore_refuse(request, -EINVAL,
+					     "uring_channel=%u does not apply to event=%#x, only to %#x to %#x",
+					     channel, request->code, FIRST_URING_EVENT,
+					     LAST_URING_EVENT);
 		request->shared_ignore = URING_CHANNEL;
 	}
-	if (FIELD_GET(URING_CHANNEL, config1) == URING_EXT_ALIAS)
+	if (channel == URING_EXT_ALIAS)
 		request->shared |= FIELD_PREP(URING_CHANNEL, URING_EXT);
 	return 0;
 }
