@@ -83,15 +83,15 @@ bool uncore_is_placed(const struct uncore_claims *claims, const struct uncore_cl
 void uncore_place_claims(struct uncore_claims *claims, struct uncore_slot *slots,
 			 struct uncore_batch *batch)
 {
-	unsigned long leaving = claims->placed & ~claims->used;
-	unsigned long arriving = claims->used & ~claims->placed;
+	unsigned long unused = claims->placed & ~claims->used;
+	unsigned long unplaced = claims->used & ~claims->placed;
 	unsigned int i;
 
-	for_each_set_bit(i, &leaving, BITS_PER_LONG)
+	for_each_set_bit(i, &unused, BITS_PER_LONG)
 		batch->stop |= BIT(claims->list[i].slot);
 	batch->running = batch->was_running & ~batch->stop;
 
-	for_each_set_bit(i, &arriving, BITS_PER_LONG) {
+	for_each_set_bit(i, &unplaced, BITS_PER_LONG) {
 		struct uncore_claim *claim = &claims->list[i];
 		unsigned long free = claim->request.slots & ~batch->running;
 

@@ -68,7 +68,7 @@ void uncore_prune_group(struct uncore_group *group)
 		if (event->state != UNCORE_IDLE)
 			return;
 	list_del_init(&group->node);
-	group->is_due = false;
+	group->is_in_visit = false;
 }
 
 /* Nothing is known of the registers any more. The next batch begins by resetting them. */
@@ -122,6 +122,7 @@ static void plan_slots(struct uncore_bank *bank, struct uncore_visit *visit)
 		.readings = batch->readings,
 		.initial = batch->initial,
 	};
+	bank->has_last_reading = false;
 
 	if (visit->domain->pmu->is_suspended) {
 		batch->stop = batch->was_running;
@@ -173,6 +174,9 @@ static void plan_readings(struct uncore_event *event)
 	if (next >= 0 && !(batch->start & BIT(event->claim->slot)))
 		__set_bit(next, batch->read);
 
+	if (event->state == UNCORE_LEAVING && event->left_for_good)
+		bank->has_last_reading = true;
+
 	/* A bank that was off has no counter to read. An attempt to reset it shows if it still is. */
 	if (event->state != UNCORE_IDLE && bank->off_since != KTIME_MAX)
 		batch->reset = true;
@@ -191,7 +195,7 @@ static void complete_batch(struct uncore_bank *bank)
 
 /*
  * Make each bank's batch. It has the difference between the wanted state and the
- * hardware, and the readings for the groups that are due or have changed.
+ * hardware, and the readings for the groups that ask or have changed.
  */
 void uncore_plan(struct uncore_visit *visit)
 {
@@ -210,8 +214,8 @@ void uncore_plan(struct uncore_visit *visit)
 				plan_peak_restart(event, visit);
 
 	uncore_for_each_group(group, domain) {
-		group->is_due |= visit->reads_all || group_has_changes(group);
-		if (group->is_due)
+		group->is_in_visit |= visit->reads_all || group_has_changes(group);
+		if (group->is_in_visit)
 			uncore_for_each_member(event, group)
 				plan_readings(event);
 	}
@@ -238,10 +242,16 @@ void uncore_access(struct uncore_visit *visit)
 	visit->ended = uncore_now();
 }
 
+/* The transport of a bank that sleeps could return this error for reasons of its own. */
+static bool is_off(const struct uncore_bank *bank)
+{
+	return bank->status == -ENODEV && !bank->desc->can_sleep;
+}
+
 /* A bank that is off has not failed: its events learn that there is no traffic. */
 static bool has_failed(const struct uncore_bank *bank)
 {
-	return bank->status && bank->status != -ENODEV;
+	return bank->status && !is_off(bank);
 }
 
 static void record_result(struct uncore_bank *bank, const struct uncore_visit *visit)
@@ -249,7 +259,6 @@ static void record_result(struct uncore_bank *bank, const struct uncore_visit *v
 	const struct uncore_batch *batch = &bank->batch;
 	ktime_t off_since = bank->off_since;
 
-	bank->has_last_reading = false;
 	if (is_empty(batch))
 		return;
 
@@ -259,7 +268,7 @@ static void record_result(struct uncore_bank *bank, const struct uncore_visit *v
 		bank->running = batch->running;
 		bank->shared = batch->shared;
 		bank->off_since = KTIME_MAX;
-	} else if (bank->status == -ENODEV) {
+	} else if (is_off(bank)) {
 		uncore_forget_programming(bank);
 		bank->running = 0;
 		bank->off_since = min(off_since, visit->began);
@@ -281,32 +290,39 @@ static bool was_reached(struct uncore_group *group)
 	return true;
 }
 
-/* Give @event the state and the counter that it has after @visit. */
-static void move_on(struct uncore_event *event, const struct uncore_visit *visit)
+/* The counter that counts for @event after its bank's batch, and has a value from it; or NULL */
+static struct uncore_counter *next_counter(const struct uncore_event *event)
 {
-	struct uncore_counter *counter = NULL;
-	struct uncore_bank *bank = event->bank;
-	int index;
+	const struct uncore_batch *batch = &event->bank->batch;
+	const struct uncore_request *request = &event->request;
+	int index = placed_counter(event);
 
+	if (index < 0 || !(test_bit(index, batch->read) || test_bit(index, batch->restarted)))
+		return NULL;
+
+	/* If it was put back while the visit slept, the setting may be another event's. */
+	if ((batch->shared ^ request->shared) & ~request->shared_ignore)
+		return NULL;
+	return &event->bank->counters[index];
+}
+
+/* Give @event the state and the counter that it has after @visit. */
+static void begin_next_span(struct uncore_event *event, const struct uncore_visit *visit)
+{
 	if (uncore_is_last_visit(event, visit)) {
 		event->state = UNCORE_IDLE;
 		event->counter = NULL;
 		return;
 	}
 
-	/* A baseline needs a value of the counter from this very visit. */
-	index = placed_counter(event);
-	if (index >= 0 &&
-	    (test_bit(index, bank->batch.read) || test_bit(index, bank->batch.restarted)))
-		counter = &bank->counters[index];
-	uncore_begin_span(event, uncore_reading_time(visit), counter);
+	uncore_begin_span(event, uncore_reading_time(visit), next_counter(event));
 
 	if (event->state != UNCORE_LEAVING)
-		event->state = counter ? UNCORE_COUNTING : UNCORE_JOINING;
+		event->state = event->counter ? UNCORE_COUNTING : UNCORE_JOINING;
 }
 
 /*
- * End the spans of the groups that were due, and begin their next ones. Returns
+ * End the spans of the groups in the visit, and begin their next ones. Returns
  * 0, or the error of a bank that has failed.
  */
 int uncore_finish(struct uncore_visit *visit)
@@ -322,8 +338,8 @@ int uncore_finish(struct uncore_visit *visit)
 		record_result(bank, visit);
 
 	uncore_for_each_group(group, domain) {
-		group->is_due &= was_reached(group);
-		if (group->is_due)
+		group->is_in_visit &= was_reached(group);
+		if (group->is_in_visit)
 			uncore_end_span(group, visit);
 	}
 
@@ -336,9 +352,9 @@ int uncore_finish(struct uncore_visit *visit)
 
 	list_for_each_entry_safe(group, next, &domain->groups, node) {
 		uncore_for_each_member(event, group)
-			if (group->is_due && uncore_is_served(event, visit))
-				move_on(event, visit);
-		group->is_due = false;
+			if (group->is_in_visit && uncore_span_predates(event, visit))
+				begin_next_span(event, visit);
+		group->is_in_visit = false;
 		uncore_prune_group(group);
 	}
 	return err;
@@ -350,7 +366,7 @@ void uncore_visit_now(struct uncore_visit *visit)
 	struct uncore_pmu_core *pmu = visit->domain->pmu;
 
 	/* These banks follow an edit in its own pmu_enable, so any later visit is late for it. */
-	visit->prompt_since = pmu->nr_editors ? pmu->edited_at : KTIME_MAX;
+	visit->on_time_since = pmu->nr_editors ? pmu->edited_at : KTIME_MAX;
 
 	/* If the registers turn out to be lost, a second round programs them again. */
 	for (int round = 0; round < 2; round++) {

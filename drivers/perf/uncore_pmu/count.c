@@ -138,7 +138,7 @@ ktime_t uncore_next_reading_due(struct uncore_domain *domain)
  * perf can edit events while a visit sleeps. That visit does nothing for an
  * event that has joined since it began, and is not the last for one that has left.
  */
-bool uncore_is_served(const struct uncore_event *event, const struct uncore_visit *visit)
+bool uncore_span_predates(const struct uncore_event *event, const struct uncore_visit *visit)
 {
 	return event->state != UNCORE_IDLE && event->since <= visit->began;
 }
@@ -161,14 +161,14 @@ static bool can_vouch_for_span(const struct uncore_event *event, const struct un
 	if (was_off_throughout(event))
 		return true;
 
-	/* Nothing has counted. That will do only for an empty span, or for a prompt start. */
+	/* Nothing has counted. That will do only for an empty span, or a start on time. */
 	if (!event->counter && uncore_is_last_visit(event, visit))
 		return event->left_at == event->since;
 	if (!event->counter)
-		return event->since >= visit->prompt_since;
+		return event->since >= visit->on_time_since;
 
 	/* A late reading includes traffic from after the event was taken off. */
-	if (event->state == UNCORE_LEAVING && event->left_at < visit->prompt_since)
+	if (event->state == UNCORE_LEAVING && event->left_at < visit->on_time_since)
 		return false;
 	return event->epoch == event->counter->epoch;
 }
@@ -189,7 +189,7 @@ static void credit_span(struct uncore_event *event, ktime_t end)
 		event->unpublished = max(event->unpublished, counter->last);
 	else
 		event->unpublished = counter->last;
-	event->has_news = true;
+	event->needs_publishing = true;
 }
 
 static void drop_span(struct uncore_event *event)
@@ -198,9 +198,9 @@ static void drop_span(struct uncore_event *event)
 	if (event->kind != UNCORE_SUM)
 		return;
 
-	event->clock.missed = true;
-	event->has_gap = true;
-	event->has_news = true;
+	event->clock.missed_in_period = true;
+	event->missed_since_reset = true;
+	event->needs_publishing = true;
 }
 
 /* Drop the span of @event, and any span of its group that includes the time @when. */
@@ -217,11 +217,11 @@ void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visi
 	struct uncore_event *event;
 
 	uncore_for_each_member(event, group)
-		if (uncore_is_served(event, visit) && event->kind == UNCORE_SUM)
+		if (uncore_span_predates(event, visit) && event->kind == UNCORE_SUM)
 			all_sums_vouched &= can_vouch_for_span(event, visit);
 
 	uncore_for_each_member(event, group) {
-		if (!uncore_is_served(event, visit))
+		if (!uncore_span_predates(event, visit))
 			continue;
 		if (event->kind == UNCORE_SUM ? all_sums_vouched : can_vouch_for_span(event, visit))
 			credit_span(event, uncore_reading_time(visit));
@@ -247,7 +247,7 @@ void uncore_begin_span(struct uncore_event *event, ktime_t since, struct uncore_
  */
 
 /* As opposed to waiting for its turn, or being closed */
-bool uncore_is_disabled(const struct uncore_event *event)
+static bool is_disabled(const struct uncore_event *event)
 {
 	const struct perf_event *perf = event->perf;
 
@@ -256,7 +256,11 @@ bool uncore_is_disabled(const struct uncore_event *event)
 		perf->group_leader->state == PERF_EVENT_STATE_OFF);
 }
 
-/* read(2) brings an active event's times up to date before it calls us. BPF and samples do not. */
+/*
+ * read(2) brings an active event's times up to date before it calls us, and BPF
+ * and samples do not. Nothing else tells these callers apart. On a coarse clock a
+ * read(2) can look stale too, which only puts off the end of its period.
+ */
 bool uncore_times_are_fresh(const struct uncore_event *event)
 {
 	return event->perf->state != PERF_EVENT_STATE_ACTIVE ||
@@ -293,8 +297,8 @@ void uncore_withhold_time(struct uncore_event *event)
 }
 
 /*
- * How much scheduled time has passed since the event's last reading. A reading
- * at or after @current_since counts as being of this moment.
+ * How much scheduled time has passed since the event's last reading. If there is
+ * any lag, it is at least 1 ns, so that the count shows as partial.
  */
 static ktime_t lag_of(const struct uncore_event *event, ktime_t current_since)
 {
@@ -308,23 +312,44 @@ static ktime_t lag_of(const struct uncore_event *event, ktime_t current_since)
 	}
 }
 
+/* A migration is all that takes time from a pinned group. No span is dropped for it. */
+static bool is_in_pinned_group(const struct perf_event *perf)
+{
+	return (perf->attach_state & PERF_ATTACH_GROUP) && perf->group_leader->attr.pinned;
+}
+
+static void start_period(struct uncore_event *event)
+{
+	struct uncore_clock *clock = &event->clock;
+
+	clock->enabled_at_start = event->perf->total_time_enabled;
+	clock->scheduled_at_start = clock->shown + clock->withheld;
+	clock->running_at_start = clock->shown;
+	clock->counted = 0;
+	clock->missed_in_period = false;
+}
+
 /*
- * A period is the time since a read or a disable last found the count up to
- * date. If all of it was counted, time_running gains as much as time_enabled, so
- * that perf shows 100%. Otherwise it gains the length of the spans that were
- * credited. That is measured on our clock, since perf's can move in whole ticks.
+ * If all of a period was counted, time_running gains as much as time_enabled, so
+ * perf shows 100%. Otherwise it gains the length of the spans that were credited.
+ * That is measured on our clock, since perf's can move in whole ticks.
+ *
+ * Say that an event is read every second, and a stall spoils 0.3 s of its third.
+ * The reads show 1, 2, 2.7 and 3.7 s running, so only the third interval is partial.
  */
 static void publish_time(struct uncore_event *event, ktime_t lag)
 {
 	struct uncore_clock *clock = &event->clock;
 	struct perf_event *perf = event->perf;
 	bool is_fresh = uncore_times_are_fresh(event);
-	s64 enabled = perf->total_time_enabled - clock->enabled;
-	s64 scheduled = perf->total_time_running + clock->withheld - clock->scheduled;
+
+	/* These three are the lengths within the present period. */
+	s64 enabled = perf->total_time_enabled - clock->enabled_at_start;
+	s64 scheduled = perf->total_time_running + clock->withheld - clock->scheduled_at_start;
 	s64 running = enabled;
 
-	/* The two clocks drift apart, but that must never make a partial count look whole. */
-	if (scheduled != enabled || clock->missed || lag)
+	/* The two clocks drift apart, so keep a partial count at least 1 ns below 100%. */
+	if (scheduled != enabled || clock->missed_in_period || lag)
 		running = min(clock->counted, enabled - max(lag, 1));
 
 	/* For BPF and samples, perf itself adds the time since its last update. */
@@ -332,28 +357,32 @@ static void publish_time(struct uncore_event *event, ktime_t lag)
 		running = min(running, scheduled);
 
 	/* perf stat subtracts each interval from the next, so never take back what was shown. */
-	running = max_t(s64, running, clock->shown - clock->running);
-	show_running(event, clock->running + running);
+	running = max_t(s64, running, clock->shown - clock->running_at_start);
+	show_running(event, clock->running_at_start + running);
 
-	/* A loss must show even if perf's clock has not moved. */
-	if (clock->missed && running == enabled)
+	/* A loss must show even if perf's clock has not moved, so move it by 1 ns. */
+	if (clock->missed_in_period && running == enabled)
 		perf_event_adjust_time(perf, 1, 0);
 
-	if (is_fresh && !lag &&
-	    (perf->state == PERF_EVENT_STATE_ACTIVE || uncore_is_disabled(event))) {
-		clock->enabled = perf->total_time_enabled;
-		clock->scheduled += scheduled;
-		clock->running = clock->shown;
-		clock->counted = 0;
-		clock->missed = false;
-	}
+	if (scheduled != enabled && is_in_pinned_group(perf))
+		event->missed_since_reset = true;
+
+	/* The period of an event that waits for its turn goes on, as it is partial anyway. */
+	if (is_fresh && !lag && (perf->state == PERF_EVENT_STATE_ACTIVE || is_disabled(event)))
+		start_period(event);
+}
+
+/* Does a read of its group show the times of @perf for other events too? */
+static bool shows_group_times(const struct perf_event *perf)
+{
+	return perf->nr_siblings && (perf->attr.read_format & PERF_FORMAT_GROUP);
 }
 
 static void publish_count(struct uncore_event *event)
 {
 	local64_t *count = &event->perf->count;
 
-	if (!event->has_news)
+	if (!event->needs_publishing)
 		return;
 
 	if (event->kind == UNCORE_SUM)
@@ -361,10 +390,10 @@ static void publish_count(struct uncore_event *event)
 	else if (event->kind == UNCORE_LEVEL || event->unpublished > local64_read(count))
 		local64_set(count, event->unpublished);
 	event->unpublished = 0;
-	event->has_news = false;
+	event->needs_publishing = false;
 }
 
-/* Give perf the spans that have ended. See lag_of() for @current_since. */
+/* Give perf the spans that have ended. */
 void uncore_publish(struct uncore_event *event, ktime_t current_since)
 {
 	struct perf_event *perf = event->perf;
@@ -377,23 +406,27 @@ void uncore_publish(struct uncore_event *event, ktime_t current_since)
 
 	if (event->kind == UNCORE_SUM) {
 		publish_time(event, lag_of(event, current_since));
-	} else if (!perf->nr_siblings) {
-		/* perf would scale a peak or a level up, for the time that a CPU move took. */
+	} else if (!shows_group_times(perf)) {
+		/* perf would scale a peak or a level up, for the time that a migration took. */
 		perf_event_adjust_time(perf, 0, perf->total_time_enabled - perf->total_time_running);
 	}
 	uncore_note_times(event);
 }
 
-/* perf has given the turn of @event to others. Its clock may be too coarse to see that. */
-void uncore_note_lost_turn(struct uncore_event *event)
+/* An edit has ended, and has left @event off. */
+void uncore_note_deleted(struct uncore_event *event)
 {
-	event->clock.missed = true;
+	event->left_for_good = is_disabled(event);
+
+	/* Its turn is over. perf's clock may be too coarse to see it wait for the next. */
+	if (!event->left_for_good)
+		event->clock.missed_in_period = true;
 }
 
 /* perf is about to zero the count, so what was missed until now no longer matters to it. */
 void uncore_note_reset(struct uncore_event *event)
 {
-	event->has_gap = false;
+	event->missed_since_reset = false;
 }
 
 static bool is_sum(const struct uncore_event *event)
@@ -408,18 +441,23 @@ static bool is_peak_or_level(const struct uncore_event *event)
 
 static bool is_partial_sum(const struct uncore_event *event, ktime_t current_since)
 {
-	return is_sum(event) && (event->has_gap || event->has_news || lag_of(event, current_since));
+	if (!is_sum(event))
+		return false;
+	return event->missed_since_reset || lag_of(event, current_since) ||
+	       (event->state == UNCORE_IDLE && event->needs_publishing);
 }
 
 /*
- * perf reads a group that is not active without calling us, so that read cannot
- * fail. Instead, for as long as it would, keep the time of the leader at what the
- * last good read has shown. A leader that is a sum needs no such help.
+ * A read cannot always be failed: perf does not call us for a group that is not
+ * active. So while a sum is partial, also keep the leader's time_running at what
+ * the last good read has shown. A leader that is a sum needs no such help.
  */
 static void withhold_leader_time(struct uncore_group *group, struct perf_event *leader,
 				 bool is_partial)
 {
-	u64 running = leader->total_time_running + group->leader_withheld;
+	u64 running = is_software_event(leader) ?
+		      leader->total_time_running + group->leader_withheld :
+		      leader->total_time_enabled;
 
 	if (!is_partial)
 		group->leader_shown = running;
@@ -453,7 +491,7 @@ int uncore_publish_leader(struct uncore_event *member, ktime_t current_since)
 		is_partial |= is_partial_sum(to_uncore_event(pmu, sibling), current_since);
 	}
 
-	if (!is_sum(head) && (leader->attr.read_format & PERF_FORMAT_GROUP))
+	if (!is_sum(head) && shows_group_times(leader))
 		withhold_leader_time(member->group, leader, is_partial);
 	return is_partial && !can_be_scaled ? -EIO : 0;
 }
@@ -467,7 +505,7 @@ void uncore_publish_stopped(struct uncore_group *group, struct perf_event_contex
 	uncore_for_each_member(event, group) {
 		if (event->perf->ctx != ctx || event->perf->state == PERF_EVENT_STATE_ACTIVE)
 			continue;
-		uncore_publish(event, KTIME_MAX);
-		uncore_publish_leader(event, KTIME_MAX);
+		uncore_publish(event, UNCORE_NO_CURRENT_READING);
+		uncore_publish_leader(event, UNCORE_NO_CURRENT_READING);
 	}
 }

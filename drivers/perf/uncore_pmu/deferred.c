@@ -28,7 +28,7 @@
 #define MAX_POLL_GAP		ms_to_ktime(97)
 
 /*
- * Such a read also asks for a new reading, so that a monitor sees the same lag
+ * A read that cannot wait asks for a new reading, so that a monitor sees the same lag
  * in every interval. The delay lets it read all its events first.
  */
 #define READ_DELAY		ms_to_ktime(1)
@@ -59,7 +59,7 @@ struct uncore_deferred {
 
 	/* Reasons for the next visit, besides edits and wraps */
 	ktime_t reading_wanted_at;	/* when a user last began to wait for a reading */
-	ktime_t read_at;		/* when the first read since the last visit came, or 0 */
+	ktime_t first_read_at;		/* when the first read since the last visit came, or 0 */
 	bool has_atomic_readers;	/* events are being read without a wait */
 	ktime_t last_enabled_at;	/* when the youngest event began to count */
 
@@ -70,8 +70,8 @@ static ktime_t next_poll(const struct uncore_deferred *deferred)
 {
 	ktime_t age = deferred->ended - deferred->last_enabled_at;
 
-	if (deferred->read_at)
-		return max(deferred->read_at + READ_DELAY, deferred->began + MIN_READ_GAP);
+	if (deferred->first_read_at)
+		return max(deferred->first_read_at + READ_DELAY, deferred->began + MIN_READ_GAP);
 	if (deferred->has_atomic_readers || !deferred->pmu->perf_can_wait)
 		return deferred->ended + clamp(2 * age, MIN_POLL_GAP, MAX_POLL_GAP);
 	return KTIME_MAX;
@@ -144,7 +144,7 @@ static struct uncore_event *find_unpublished(struct uncore_pmu_core *pmu)
 	struct uncore_event *event;
 
 	list_for_each_entry(event, &pmu->events, pmu_node)
-		if (event->state == UNCORE_IDLE && event->has_news)
+		if (event->state == UNCORE_IDLE && event->needs_publishing)
 			return event;
 	return NULL;
 }
@@ -174,7 +174,7 @@ static void publish_late(struct work_struct *work)
 		guard(raw_spinlock_irq)(&ctx->lock);
 		guard(uncore)(pmu);
 		list_for_each_entry(event, &pmu->events, pmu_node)
-			if (event->has_news)
+			if (event->needs_publishing)
 				uncore_publish_stopped(event->group, ctx);
 	}
 }
@@ -188,7 +188,7 @@ static void record_visit(struct uncore_deferred *deferred, struct uncore_visit *
 	if (deferred->began)
 		call = min(call, deferred->ended - deferred->began);
 	domain->slack = WAKE_UP_SLACK + min(2 * call, MAX_CALL_SLACK);
-	visit->prompt_since = visit->ended - domain->slack;
+	visit->on_time_since = visit->ended - domain->slack;
 
 	if (uncore_finish(visit))
 		deferred->backoff = clamp(2 * deferred->backoff, MIN_BACKOFF, MAX_BACKOFF);
@@ -198,8 +198,8 @@ static void record_visit(struct uncore_deferred *deferred, struct uncore_visit *
 	deferred->began = visit->began;
 	deferred->ended = visit->ended;
 	deferred->is_awaited = false;
-	if (deferred->read_at <= visit->began)
-		deferred->read_at = 0;
+	if (deferred->first_read_at <= visit->began)
+		deferred->first_read_at = 0;
 	if (list_empty(&domain->groups))
 		deferred->has_atomic_readers = false;
 }
@@ -272,16 +272,16 @@ ktime_t uncore_deferred_read(struct uncore_event *event)
 	/* From now on the reads set the pace, so the early polls can end. */
 	deferred->has_atomic_readers = true;
 	deferred->last_enabled_at = 0;
-	if (deferred->read_at)
-		return KTIME_MAX;
+	if (deferred->first_read_at)
+		return UNCORE_NO_CURRENT_READING;
 
 	/* BPF may run inside the timer code. But irq_work is late on a single CPU, so avoid it. */
-	deferred->read_at = uncore_now();
+	deferred->first_read_at = uncore_now();
 	if (uncore_times_are_fresh(event) && !in_nmi())
 		uncore_deferred_schedule(domain->pmu);
 	else
 		irq_work_queue(&deferred->reschedule);
-	return KTIME_MAX;
+	return UNCORE_NO_CURRENT_READING;
 }
 
 /* Have the edits of @group been followed, and has it been read since @reading_since? */

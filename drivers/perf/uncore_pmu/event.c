@@ -37,15 +37,15 @@ static int uncore_add(struct perf_event *perf, int flags)
 	guard(uncore)(pmu);
 	uncore_note_times(event);
 
-	/* An open that raced with CPU hotplug has missed the move. */
-	if (perf->cpu != pmu->cpu)
+	/* An open that raced with CPU hotplug has missed the migration. Older events will not. */
+	if (perf->cpu != pmu->cpu && !event->claim)
 		return -ENODEV;
 
 	err = uncore_schedule_event(event);
 	if (err)
 		return err;
 
-	list_del_init(&event->departure);
+	list_del_init(&event->deleted_node);
 	if (uncore_sleeps(event))
 		uncore_deferred_note_add(event);
 	return 0;
@@ -59,7 +59,7 @@ static void uncore_del(struct perf_event *perf, int flags)
 	guard(uncore)(pmu);
 	uncore_deschedule_event(event);
 	uncore_withhold_time(event);
-	list_add_tail(&event->departure, &pmu->departures);
+	list_add_tail(&event->deleted_node, &pmu->deleted);
 }
 
 /* An edit ends. Make the hardware follow, and update the events that perf has taken off. */
@@ -68,21 +68,17 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 	struct uncore_pmu_core *pmu = to_uncore_core(perf_pmu);
 	struct uncore_visit visit = { .domain = &pmu->direct };
 	struct uncore_event *event, *next;
-	LIST_HEAD(departures);
+	LIST_HEAD(deleted);
 
 	guard(uncore)(pmu);
 
-	/* Two CPUs can edit at once during a move, and each has locked only its own events. */
-	list_for_each_entry_safe(event, next, &pmu->departures, departure)
+	/* Two CPUs can edit at once during a migration, and each has locked only its own events. */
+	list_for_each_entry_safe(event, next, &pmu->deleted, deleted_node)
 		if (event->perf->cpu == smp_processor_id())
-			list_move_tail(&event->departure, &departures);
+			list_move_tail(&event->deleted_node, &deleted);
 
-	list_for_each_entry(event, &departures, departure) {
-		if (uncore_is_disabled(event))
-			event->bank->has_last_reading = true;
-		else
-			uncore_note_lost_turn(event);
-	}
+	list_for_each_entry(event, &deleted, deleted_node)
+		uncore_note_deleted(event);
 
 	if (uncore_has_changes(&pmu->direct)) {
 		uncore_visit_now(&visit);
@@ -90,10 +86,10 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 	}
 
 	/* perf will read these without calling us. */
-	list_for_each_entry_safe(event, next, &departures, departure) {
-		list_del_init(&event->departure);
-		uncore_publish(event, KTIME_MAX);
-		uncore_publish_leader(event, KTIME_MAX);
+	list_for_each_entry_safe(event, next, &deleted, deleted_node) {
+		list_del_init(&event->deleted_node);
+		uncore_publish(event, UNCORE_NO_CURRENT_READING);
+		uncore_publish_leader(event, UNCORE_NO_CURRENT_READING);
 	}
 
 	pmu->nr_editors--;
@@ -104,6 +100,13 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 /* perf calls start and stop only to throttle a group. Time runs on then, so the count must too. */
 static void uncore_keep_counting(struct perf_event *perf, int flags)
 {
+}
+
+/* A sample reads each member of its group by itself, but the first has read them all. */
+static bool was_read_for_this_sample(const struct uncore_event *event)
+{
+	return is_sampling_event(event->perf->group_leader) && !uncore_times_are_fresh(event) &&
+	       event->needs_publishing && uncore_now() - event->since < SAMPLE_DURATION;
 }
 
 /*
@@ -117,12 +120,10 @@ static ktime_t refresh_group(struct uncore_event *event)
 	if (uncore_sleeps(event))
 		return uncore_deferred_read(event);
 
-	/* A sample reads each member by itself, but the first has read them all. */
-	if (event->has_news && !uncore_times_are_fresh(event) &&
-	    uncore_now() - event->since < SAMPLE_DURATION)
+	if (was_read_for_this_sample(event))
 		return event->since;
 
-	event->group->is_due = true;
+	event->group->is_in_visit = true;
 	uncore_visit_now(&visit);
 	return visit.began;
 }
@@ -141,6 +142,24 @@ static int read_group(struct uncore_pmu_core *pmu, struct uncore_event *first)
 	return uncore_publish_leader(first, current_since);
 }
 
+/* Linux 6.12 also reads each member of a software leader's group this way. */
+static void read_one(struct uncore_event *event)
+{
+	ktime_t current_since = refresh_group(event);
+
+	uncore_publish(event, current_since);
+	uncore_publish_leader(event, current_since);
+}
+
+/* BPF may have interrupted code that the holder of our lock is waiting for, such as a timer's. */
+static void read_from_any_context(struct uncore_pmu_core *pmu, struct uncore_event *event)
+{
+	if (!uncore_trylock(pmu))
+		return;
+	uncore_publish(event, refresh_group(event));
+	uncore_unlock(pmu);
+}
+
 static void uncore_read(struct perf_event *perf)
 {
 	struct uncore_pmu_core *pmu = to_uncore_core(perf->pmu);
@@ -150,9 +169,14 @@ static void uncore_read(struct perf_event *perf)
 	if (__this_cpu_read(uncore_busy))
 		return;
 
+	if (in_nmi() || (!txn->is_read && !uncore_times_are_fresh(event))) {
+		read_from_any_context(pmu, event);
+		return;
+	}
+
 	guard(uncore)(pmu);
-	if (!txn->is_read || in_nmi()) {
-		uncore_publish(event, refresh_group(event));
+	if (!txn->is_read) {
+		read_one(event);
 	} else if (!txn->has_read) {
 		txn->has_read = true;
 		txn->err = read_group(pmu, event);
@@ -179,9 +203,10 @@ static void uncore_cancel_txn(struct pmu *perf_pmu)
 
 #ifdef PERF_SYNC_READ
 /*
- * The perf core calls pmu::sync() where it can sleep: before a read or a reset,
- * and after an enable or a disable. Counts obey the same rule without it, but
- * those of a bank that sleeps then lag, and a reset cannot make them start afresh.
+ * An optional patch has the perf core call pmu::sync() where it can sleep: before
+ * a read or a reset, and after an enable or a disable. Counts obey the same rule
+ * without it, but those of a bank that sleeps then lag, and a reset cannot make
+ * them start afresh.
  */
 
 static void sync_reset(struct uncore_pmu_core *pmu, struct uncore_event *event)
@@ -203,18 +228,26 @@ static void sync_reset(struct uncore_pmu_core *pmu, struct uncore_event *event)
 	}
 }
 
+/* A member of ours in the group of @leader: one that is active, if there is any */
+static struct uncore_event *find_member(struct uncore_pmu_core *pmu, struct perf_event *leader)
+{
+	struct uncore_event *member = to_uncore_event(pmu, leader);
+	struct perf_event *sibling;
+
+	for_each_sibling_event(sibling, leader)
+		if (!member || member->perf->state != PERF_EVENT_STATE_ACTIVE)
+			member = to_uncore_event(pmu, sibling) ?: member;
+	return member;
+}
+
 static int uncore_sync(struct perf_event *perf, unsigned int reason)
 {
 	struct uncore_pmu_core *pmu = to_uncore_core(perf->pmu_ctx->pmu);
-	struct uncore_event *event = to_uncore_event(pmu, perf);
-	struct perf_event *leader = perf->group_leader, *sibling;
+	bool is_for_group = reason == PERF_SYNC_READ_GROUP || reason == PERF_SYNC_STATE;
+	struct uncore_event *event;
 
-	/* What is done to a software leader is done to the members that we have in its group. */
-	if (reason == PERF_SYNC_READ_GROUP || reason == PERF_SYNC_STATE) {
-		event = event ?: to_uncore_event(pmu, leader);
-		for_each_sibling_event(sibling, leader)
-			event = event ?: to_uncore_event(pmu, sibling);
-	}
+	/* @perf may be a software event in a group of ours. */
+	event = is_for_group ? find_member(pmu, perf->group_leader) : to_uncore_event(pmu, perf);
 	if (!event)
 		return 0;
 
@@ -229,9 +262,9 @@ static int uncore_sync(struct perf_event *perf, unsigned int reason)
 		uncore_note_reset(event);
 	uncore_publish_stopped(event->group, perf->ctx);
 
-	/* If the group is active, its read is still to come, and can fail by itself. */
-	if (reason == PERF_SYNC_READ_GROUP && leader->state != PERF_EVENT_STATE_ACTIVE)
-		return uncore_publish_leader(event, KTIME_MAX);
+	/* If a member is active, its read is still to come, and can fail by itself. */
+	if (reason == PERF_SYNC_READ_GROUP && event->perf->state != PERF_EVENT_STATE_ACTIVE)
+		return uncore_publish_leader(event, UNCORE_NO_CURRENT_READING);
 	return 0;
 }
 #endif

@@ -13,6 +13,10 @@
  *   alloc.c     which events fit, and in which slots
  *   sysfs.c     files from the driver's tables
  *
+ * Three words recur. An edit is all the adds and dels that perf makes between
+ * pmu_disable and pmu_enable. A visit is one trip to the hardware. A span is an
+ * event's time from one visit to the next.
+ *
  * An event's life, in short: open.c has the driver decode it. perf's add makes
  * it claim a slot, and the pmu_enable that follows starts a visit to the
  * hardware, which programs that slot and gives the event a baseline. Each later
@@ -68,7 +72,7 @@ struct uncore_domain {
 	struct uncore_pmu_core *pmu;
 	struct list_head banks;
 	struct list_head groups;	/* those that have a member that is not idle */
-	ktime_t slack;			/* how long the hardware may take to follow an edit */
+	ktime_t slack;			/* how late a visit may follow an edit; 0 unless it sleeps */
 };
 
 struct uncore_bank {
@@ -87,10 +91,10 @@ struct uncore_bank {
 
 	/* The visit that is under way */
 	struct uncore_batch batch;
-	bool has_last_reading;		/* an event that was just disabled is read in it */
+	bool has_last_reading;		/* it reads an event that has been disabled */
 	int status;			/* what the driver made of the batch */
 
-	/* The recent rate of the bank's interrupt */
+	/* The recent rate of the bank's interrupt. Only its handler uses these. */
 	ktime_t irq_window_end;
 	unsigned int nr_irqs;
 };
@@ -102,7 +106,7 @@ struct uncore_visit {
 	struct uncore_bank *interrupter;
 	ktime_t began;			/* no register was accessed before this */
 	ktime_t ended;			/* nor after this */
-	ktime_t prompt_since;		/* it serves the edits since then without delay */
+	ktime_t on_time_since;		/* it is too late to be exact for an edit before this */
 };
 
 /*
@@ -113,9 +117,9 @@ struct uncore_visit {
 struct uncore_group {
 	struct list_head members;
 	struct list_head node;		/* in domain->groups, unless all members are idle */
-	bool is_due;			/* the visit under way reads and credits it */
+	bool is_in_visit;		/* the visit under way reads and credits it */
 	ktime_t abandoned_at;		/* a span that began no later than this is dropped */
-	ktime_t synced_at;		/* when the coming read began to wait for it, or 0 */
+	ktime_t synced_at;		/* when sync() asked for the next read's reading, or 0 */
 
 	/* For a leader whose times are not those of a sum of ours: see count.c */
 	u64 leader_shown;
@@ -151,14 +155,12 @@ struct uncore_clock {
 	s64 withheld;			/* what perf alone would show, less @shown */
 	u64 tstamp;			/* when perf had last updated the times, as we last saw */
 
-	/* perf's times at the start of the present period */
-	u64 enabled;
-	u64 scheduled;			/* time_running, as perf alone would have it */
-	u64 running;
-
-	/* What has happened in that period */
-	ktime_t counted;		/* the length of the spans that were credited */
-	bool missed;			/* some time passed without being counted */
+	/* A period is the time since a read or a disable last found the count up to date. */
+	u64 enabled_at_start;
+	u64 scheduled_at_start;		/* time_running, as perf alone would have it */
+	u64 running_at_start;
+	ktime_t counted;		/* the length of the spans credited in this period */
+	bool missed_in_period;		/* some time passed without being counted */
 };
 
 /* The core's part of a perf event */
@@ -176,22 +178,23 @@ struct uncore_event {
 
 	struct list_head pmu_node;	/* in pmu->events */
 	struct list_head group_node;	/* in group->members */
-	struct list_head departure;	/* in pmu->departures */
+	struct list_head deleted_node;	/* in pmu->deleted */
 
 	enum uncore_event_state state;
-	struct uncore_claim *claim;	/* while it is scheduled */
+	struct uncore_claim *claim;	/* from its last add; it holds that claim until del */
 
 	/* The present span, unless the event is idle */
 	ktime_t since;			/* when it began */
 	ktime_t left_at;		/* when perf ended it, if the event is leaving */
+	bool left_for_good;		/* that was a disable, and not the end of a turn */
 	struct uncore_counter *counter;	/* what counts it, or NULL */
 	u64 baseline;			/* that counter's total at the beginning */
 	unsigned int epoch;		/* and its epoch */
 
 	/* The spans that have ended */
-	bool has_news;			/* one has ended since the last publication */
+	bool needs_publishing;		/* one has changed what perf should show */
 	u64 unpublished;		/* the sum, peak or level that perf does not have yet */
-	bool has_gap;			/* one was dropped since the count was last reset */
+	bool missed_since_reset;	/* the count lacks one, and the user has not reset it */
 	struct uncore_clock clock;
 };
 
@@ -203,7 +206,7 @@ struct uncore_pmu_core {
 	struct attribute_group attr_groups[3];
 	const struct attribute_group *attr_group_list[5];
 	struct notifier_block pm_notifier;
-	bool perf_can_wait;		/* perf has pmu::sync() */
+	bool perf_can_wait;		/* perf has pmu::sync(), from an optional patch */
 
 	/* Changed only under the CPU hotplug lock */
 	struct hlist_node hotplug_node;
@@ -220,10 +223,9 @@ struct uncore_pmu_core {
 	bool is_suspended;
 	struct list_head events;	/* all that are open */
 
-	/* An edit is all that perf does between pmu_disable and pmu_enable. */
-	unsigned int nr_editors;
+	unsigned int nr_editors;	/* the CPUs that are in an edit */
 	ktime_t edited_at;		/* when the latest edit began */
-	struct list_head departures;	/* the events that it has taken off, and not put back */
+	struct list_head deleted;	/* the events that it has deleted, and not added again */
 
 	struct uncore_domain direct;
 	struct hrtimer poll_timer;
@@ -292,6 +294,15 @@ static inline void uncore_unlock(struct uncore_pmu_core *pmu)
 	__this_cpu_dec(uncore_busy);
 }
 
+static inline bool uncore_trylock(struct uncore_pmu_core *pmu)
+{
+	__this_cpu_inc(uncore_busy);
+	if (raw_spin_trylock(&pmu->lock))
+		return true;
+	__this_cpu_dec(uncore_busy);
+	return false;
+}
+
 /* The first is for callers that have interrupts off, and the second for those that do not. */
 DEFINE_GUARD(uncore, struct uncore_pmu_core *, uncore_lock(_T), uncore_unlock(_T))
 DEFINE_GUARD(uncore_irq, struct uncore_pmu_core *,
@@ -336,23 +347,27 @@ void uncore_access(struct uncore_visit *visit);
 int uncore_finish(struct uncore_visit *visit);
 void uncore_visit_now(struct uncore_visit *visit);
 
-/* count.c: each function needs the PMU's lock. */
+/*
+ * count.c: each function needs the PMU's lock. A reading that was taken at or
+ * after @current_since counts as being of this moment.
+ */
+#define UNCORE_NO_CURRENT_READING	KTIME_MAX
+
 void uncore_init_counters(struct uncore_bank *bank);
 void uncore_take_readings(struct uncore_bank *bank, const struct uncore_visit *visit);
 void uncore_restart_counters(struct uncore_bank *bank, const struct uncore_visit *visit);
 void uncore_distrust_counters(struct uncore_bank *bank);
 ktime_t uncore_next_reading_due(struct uncore_domain *domain);
-bool uncore_is_served(const struct uncore_event *event, const struct uncore_visit *visit);
+bool uncore_span_predates(const struct uncore_event *event, const struct uncore_visit *visit);
 bool uncore_is_last_visit(const struct uncore_event *event, const struct uncore_visit *visit);
 void uncore_abandon_span(struct uncore_event *event, ktime_t when);
 void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visit);
 void uncore_begin_span(struct uncore_event *event, ktime_t since, struct uncore_counter *counter);
-bool uncore_is_disabled(const struct uncore_event *event);
 bool uncore_times_are_fresh(const struct uncore_event *event);
 void uncore_withhold_time(struct uncore_event *event);
 void uncore_note_times(struct uncore_event *event);
 void uncore_publish(struct uncore_event *event, ktime_t current_since);
-void uncore_note_lost_turn(struct uncore_event *event);
+void uncore_note_deleted(struct uncore_event *event);
 void uncore_note_reset(struct uncore_event *event);
 int uncore_publish_leader(struct uncore_event *member, ktime_t current_since);
 void uncore_publish_stopped(struct uncore_group *group, struct perf_event_context *ctx);

@@ -260,7 +260,7 @@ int uncore_event_init(struct perf_event *perf)
 	if (!event)
 		return -ENOMEM;
 	event->perf = perf;
-	INIT_LIST_HEAD(&event->departure);
+	INIT_LIST_HEAD(&event->deleted_node);
 
 	err = check_attr(pmu, event) ?: decode(pmu, event) ?: validate_group(pmu, event) ?:
 	      enlist(pmu, event);

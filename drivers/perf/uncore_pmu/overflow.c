@@ -59,20 +59,29 @@ void uncore_poll_init(struct uncore_pmu_core *pmu)
 	pmu->poll_at = KTIME_MAX;
 }
 
+static bool is_storm(struct uncore_bank *bank, ktime_t now)
+{
+	if (now >= bank->irq_window_end) {
+		bank->irq_window_end = now + STORM_WINDOW;
+		bank->nr_irqs = 0;
+	}
+	return ++bank->nr_irqs == STORM_IRQS;
+}
+
 static irqreturn_t handle_overflow(int irq, void *data)
 {
 	struct uncore_bank *bank = data;
-	struct uncore_visit visit = { .domain = bank->domain, .reads_all = true, .interrupter = bank };
 	struct uncore_pmu_core *pmu = bank->domain->pmu;
+	struct uncore_visit visit = {
+		.domain = bank->domain,
+		.reads_all = true,
+		.interrupter = bank,
+	};
 
-	guard(uncore)(pmu);
-	uncore_visit_now(&visit);
+	scoped_guard(uncore, pmu)
+		uncore_visit_now(&visit);
 
-	if (visit.ended >= bank->irq_window_end) {
-		bank->irq_window_end = visit.ended + STORM_WINDOW;
-		bank->nr_irqs = 0;
-	}
-	if (++bank->nr_irqs == STORM_IRQS) {
+	if (is_storm(bank, visit.ended)) {
 		dev_err(pmu->desc->parent, "interrupt %d is stuck, polling instead\n", irq);
 		disable_irq_nosync(irq);
 	}

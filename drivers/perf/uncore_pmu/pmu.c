@@ -32,7 +32,7 @@ int devm_uncore_pmu_init(struct uncore_pmu_desc *desc)
 	pmu->cpu = -1;
 	raw_spin_lock_init(&pmu->lock);
 	INIT_LIST_HEAD(&pmu->events);
-	INIT_LIST_HEAD(&pmu->departures);
+	INIT_LIST_HEAD(&pmu->deleted);
 	init_domain(&pmu->direct, pmu);
 	init_domain(&pmu->sleeping, pmu);
 	uncore_poll_init(pmu);

@@ -4,6 +4,11 @@
  * an event's attributes into a request, and accesses registers when asked. The
  * core does everything that involves perf.
  *
+ * A PMU has banks. A bank is a set of slots that share one setting, such as a
+ * filter. A slot is one thing to program, such as an event code, and has one or
+ * more counters. All events of a PMU run on one CPU, its owner, which the
+ * cpumask file shows.
+ *
  * See Documentation/driver-api/uncore-pmu.rst.
  */
 #ifndef __LINUX_PERF_UNCORE_PMU_H
@@ -84,7 +89,7 @@ struct uncore_bank_desc {
  * @bank: the bank that it counts in
  * @shared: the setting that the whole bank must have. "No filter" is a setting too.
  * @shared_ignore: the bits of that setting that do not affect this event.
- *	Requests that can share a slot must agree on this.
+ *	Requests that can share a slot must have the same @shared_ignore.
  * @code: the setting of its slot. Events with equal settings share a slot.
  * @filter: more of that setting
  * @slots: the slots that can take it. Any two such masks are equal or disjoint.
@@ -130,8 +135,8 @@ struct uncore_slot {
  * @readings: result: the value of each counter in @read, by counter number.
  *	Bits above the counter's width are ignored.
  * @doubtful: result: counters that may have miscounted since their last reading
- * @restarted: the counters of the slots in @start. The driver adds any other
- *	counter whose value it has overwritten.
+ * @restarted: both input and result. The core sets the counters of the slots in
+ *	@start, and the driver adds any other counter whose value it has overwritten.
  * @initial: result: the value from which each counter in @restarted counts on,
  *	if that is not 0
  */
@@ -164,9 +169,10 @@ struct uncore_batch {
  *	taking the readings, ask uncore_readings_need_check() whether to confirm
  *	that the registers still hold their programming. Return 0, or -ESTALE if
  *	they do not, or -ENODEV if the bank has no power and so no traffic, or
- *	another error if the bank could not be reached.
+ *	another error if the bank could not be reached. A bank that sleeps cannot
+ *	be known to be off, so there -ENODEV is an error like any other.
  * @is_near: Optional. Called on each CPU that is or comes online, to ask whether
- *	that CPU is one of those that should own the PMU.
+ *	that CPU is near the hardware, and so should be preferred as the owner.
  */
 struct uncore_pmu_ops {
 	int (*decode)(struct uncore_pmu_desc *pmu, const struct perf_event_attr *attr,
@@ -186,8 +192,8 @@ struct uncore_pmu_ops {
  * @attrs: optional: further files
  * @rotation_ms: how long events keep their turn when they do not all fit, or 0
  *	for perf's default of one tick
- * @owner_only: refuse an event that is opened on a CPU other than the one in
- *	cpumask, instead of moving it there
+ * @owner_only: refuse an event that is opened on a CPU other than the owner,
+ *	instead of moving it there
  * @core: the core's own state, set by devm_uncore_pmu_init()
  */
 struct uncore_pmu_desc {
