@@ -20,7 +20,7 @@ need() {
 # need_kernel ARCH FLAVOUR
 need_kernel() {
 	case $1-$2 in
-	arm64-6.12) need debian-kernel ;;
+	arm64-[0-9]*) need debian-kernel "$2" ;;
 	*) need kernel "$@" ;;
 	esac
 }
