@@ -18,8 +18,8 @@
 /*
  * A reset leaves an unknown value in a counter, which can look like a rise. So a
  * rise is believed without a check only if it is at most twice the largest one
- * before it. That limit stays between these two shares of the counter's range,
- * which are thus the chances that an arbitrary value passes.
+ * before it. That limit stays between the counter's range divided by each of these,
+ * so an arbitrary value passes at most once in 32 times.
  */
 #define LEAST_TRUSTED_SHARE	65536
 #define MOST_TRUSTED_SHARE	32
@@ -53,10 +53,13 @@ static struct hisi_edit field_edit(const struct hisi_array *array, unsigned int 
 	};
 }
 
-/* Only enables and event codes are known from real machines to read back. */
+/*
+ * Real machines have shown that enables and event codes read back, but only where
+ * they share their register with other fields.
+ */
 static struct hisi_edit watched(struct hisi_edit edit)
 {
-	edit.watched = edit.mask;
+	edit.watched = edit.mask == U32_MAX ? 0 : edit.mask;
 	return edit;
 }
 
@@ -87,8 +90,10 @@ static u32 filter_value(const struct hisi_filter_reg *reg, u64 setting)
 	u32 value = 0;
 
 	for (const struct hisi_filter_field *field = reg->fields; field->bits; field++) {
-		if (setting & field->from)
-			value |= (setting & field->from) >> __ffs64(field->from) << __ffs(field->bits);
+		u64 source = setting & field->from;
+
+		if (source)
+			value |= source >> __ffs64(field->from) << __ffs(field->bits);
 		else if (setting & field->when)
 			value |= field->bits;
 	}
@@ -132,7 +137,8 @@ static void stage_selection(struct hisi_region *region, const struct uncore_batc
 			hisi_stage(&region->regs,
 				   watched(field_edit(&unit->layout->codes, n, slot->code)));
 		if (slot->filter) {
-			hisi_stage(&region->regs, field_edit(&unit->counter_filter, n, slot->filter));
+			hisi_stage(&region->regs,
+				   field_edit(&unit->counter_filter, n, slot->filter));
 			region->filtered |= BIT(n);
 		}
 	}
@@ -332,9 +338,9 @@ int hisi_access(struct uncore_bank_desc *bank, struct uncore_batch *batch)
 
 	has_jumped = take_readings(region, batch);
 	if (has_jumped || uncore_readings_need_check(batch)) {
-		unsigned int n = __ffs(*batch->read);
+		const struct hisi_array *enables = &region->unit->layout->enables;
 
-		hisi_check_programming(regs, field_edit(&region->unit->layout->enables, n, 0).offset);
+		hisi_check_programming(regs, field_edit(enables, __ffs(*batch->read), 0).offset);
 	}
 
 	if (pauses && batch->running)

@@ -34,7 +34,8 @@ static int hisi_decode(struct uncore_pmu_desc *desc, const struct perf_event_att
 		return uncore_refuse(request, -EINVAL, "event=%#x is too high; use 0 to %#x", code,
 				     unit->max_code);
 	if (region >= pmu->nr_regions)
-		return uncore_refuse(request, -EINVAL, "ext=%u is not a region of this unit; use 0 to %u",
+		return uncore_refuse(request, -EINVAL,
+				     "ext=%u is not a region of this unit; use 0 to %u",
 				     region, pmu->nr_regions - 1);
 
 	request->bank = &pmu->regions[region].bank;

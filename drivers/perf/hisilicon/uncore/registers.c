@@ -16,30 +16,27 @@
 
 #include "registers.h"
 
-#define for_each_watch(watch, regs) \
-	for (watch = (regs)->watches; watch < (regs)->watches + (regs)->nr_watches; watch++)
-
 static struct hisi_watch *find_watch(struct hisi_registers *regs, u32 offset)
 {
-	struct hisi_watch *watch;
-
-	for_each_watch(watch, regs)
-		if (watch->offset == offset)
-			return watch;
+	for (unsigned int i = 0; i < regs->nr_watches; i++)
+		if (regs->watches[i].offset == offset)
+			return &regs->watches[i];
 	return NULL;
 }
 
 /*
+ * Would it prove something new to find this register unchanged?
+ *
  * Reset values are not published, so all zeros or all ones prove little. Nor does
  * the global enable, which an L3C sets at reset.
  */
-static bool is_distinctive(const struct hisi_registers *regs, const struct hisi_watch *watch)
+static bool can_confirm(const struct hisi_registers *regs, const struct hisi_watch *watch)
 {
 	u32 mask = watch->mask;
 
 	if (watch->offset == regs->global_enable.offset)
 		mask &= ~regs->global_enable.mask;
-	return (watch->value & mask) && (~watch->value & mask);
+	return !watch->is_checked && (watch->value & mask) && (~watch->value & mask);
 }
 
 static u32 read_and_check(struct hisi_registers *regs, u32 offset)
@@ -52,7 +49,7 @@ static u32 read_and_check(struct hisi_registers *regs, u32 offset)
 
 	if ((value & watch->mask) != watch->value)
 		regs->is_lost = true;
-	else if (!watch->is_checked && is_distinctive(regs, watch))
+	else if (can_confirm(regs, watch))
 		regs->is_confirmed = true;
 	watch->is_checked = true;
 	return value;
@@ -66,8 +63,9 @@ static void watch_bits(struct hisi_registers *regs, const struct hisi_edit *edit
 		if (regs->nr_watches == ARRAY_SIZE(regs->watches))
 			return;
 		watch = &regs->watches[regs->nr_watches++];
-		*watch = (struct hisi_watch) { .offset = edit->offset, .is_checked = true };
+		*watch = (struct hisi_watch) { .offset = edit->offset };
 	}
+	watch->is_checked = true;
 	watch->mask |= edit->watched;
 	watch->value = (watch->value & ~edit->watched) | (edit->value & edit->watched);
 }
@@ -75,34 +73,29 @@ static void watch_bits(struct hisi_registers *regs, const struct hisi_edit *edit
 /* Begin a series of accesses. With @forget_values, the registers may hold anything. */
 void hisi_begin_access(struct hisi_registers *regs, bool forget_values)
 {
-	struct hisi_watch *watch;
-
 	regs->is_lost = false;
 	regs->is_confirmed = false;
 	if (forget_values)
 		regs->nr_watches = 0;
-	for_each_watch(watch, regs)
-		watch->is_checked = false;
+	for (unsigned int i = 0; i < regs->nr_watches; i++)
+		regs->watches[i].is_checked = false;
 }
 
 /* Make @edit now, ahead of any that are staged. */
 void hisi_modify(struct hisi_registers *regs, struct hisi_edit edit)
 {
-	bool is_whole = edit.mask == U32_MAX;
-	u32 old, value;
-
 	if (regs->is_lost || !edit.mask)
 		return;
 
-	if (is_whole) {
+	if (edit.mask == U32_MAX) {
 		writel_relaxed(edit.value, regs->base + edit.offset);
-		return;
-	}
+	} else {
+		u32 old = read_and_check(regs, edit.offset);
+		u32 value = (old & ~edit.mask) | edit.value;
 
-	old = read_and_check(regs, edit.offset);
-	value = (old & ~edit.mask) | edit.value;
-	if (value != old && !regs->is_lost)
-		writel_relaxed(value, regs->base + edit.offset);
+		if (value != old && !regs->is_lost)
+			writel_relaxed(value, regs->base + edit.offset);
+	}
 	if (edit.watched)
 		watch_bits(regs, &edit);
 }
@@ -141,15 +134,14 @@ void hisi_stage(struct hisi_registers *regs, struct hisi_edit edit)
  */
 void hisi_check_programming(struct hisi_registers *regs, u32 enables)
 {
-	struct hisi_watch *best = find_watch(regs, enables), *watch;
+	struct hisi_watch *best = find_watch(regs, enables);
 
 	if (regs->is_lost || regs->is_confirmed || !best)
 		return;
 
-	for_each_watch(watch, regs)
-		if ((best->is_checked || !is_distinctive(regs, best)) &&
-		    !watch->is_checked && is_distinctive(regs, watch))
-			best = watch;
+	for (unsigned int i = 0; i < regs->nr_watches && !can_confirm(regs, best); i++)
+		if (can_confirm(regs, &regs->watches[i]))
+			best = &regs->watches[i];
 	if (!best->is_checked)
 		read_and_check(regs, best->offset);
 }

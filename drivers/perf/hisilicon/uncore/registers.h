@@ -33,7 +33,8 @@ struct hisi_edit {
  * @offset: the register
  * @mask: the bits that we have written and that read back
  * @value: their value
- * @is_checked: the register has been read since hisi_begin_access()
+ * @is_checked: the register has been read or written since hisi_begin_access(), so
+ *	another read would tell nothing
  */
 struct hisi_watch {
 	u32 offset;

@@ -131,7 +131,8 @@ static void __init list_valid_names(const struct acpi_device_id *ids)
 	for (const struct acpi_device_id *id = ids; id->id[0]; id++)
 		if (id == ids || unit_of_id(id)->naming != unit_of_id(id - 1)->naming)
 			seq_buf_printf(&units, " %s", unit_of_id(id)->naming->unit);
-	pr_err(PARAMETER ": valid names are " DEFAULT_WORD ", the PMUs below, and the units%s\n", seq_buf_str(&units));
+	pr_err(PARAMETER ": valid names are %s, the PMUs below, and the units%s\n", DEFAULT_WORD,
+	       seq_buf_str(&units));
 
 	for (const struct acpi_device_id *id = ids; id->id[0]; id++) {
 		const struct hisi_naming *naming = unit_of_id(id)->naming;
@@ -163,6 +164,7 @@ int __init hisi_skip_init(const struct acpi_device_id *ids)
 	}
 
 	if (skips_ddrcs_by_default)
-		pr_notice(KBUILD_MODNAME ": skipping all DDRCs, as one without a DIMM hangs this machine; to use the others, name only the empty ones in " PARAMETER "=\n");
+		pr_notice("%s: skipping all DDRCs, as one without a DIMM hangs this machine; to use the others, name only the empty ones in %s=\n",
+			  KBUILD_MODNAME, PARAMETER);
 	return 0;
 }

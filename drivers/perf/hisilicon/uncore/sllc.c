@@ -30,7 +30,8 @@ static int sllc_v2_decode(const struct perf_event_attr *attr, struct uncore_requ
 static int check_v3_id(struct uncore_request *request, const char *term, u32 id)
 {
 	if (id > V3_MAX_ID)
-		return uncore_refuse(request, -EINVAL, "%s=%#x is too wide for this unit; use 0 to %#lx",
+		return uncore_refuse(request, -EINVAL,
+				     "%s=%#x is too wide for this unit; use 0 to %#lx",
 				     term, id, V3_MAX_ID);
 	return 0;
 }
