@@ -41,11 +41,11 @@ finish_tree() {
 	local variant
 	local -A broken=(
 		[duplicate]=$2
-		[no-scl]='l3c-v1 ccl=0'
-		[no-ccl]='l3c-v1 scl=30'
+		[no-scl]='l3c-v1 ccl=0,dead=on'
+		[no-ccl]='l3c-v1 scl=30,dead=on'
 		[no-sub]='ddrc-v2 scl=30,ch=0'
-		[negative-id]='l3c-v1 scl=0x8000001e,ccl=0'
-		[text-id]='l3c-v1 scl=thirty,ccl=0'
+		[negative-id]='l3c-v1 scl=0x8000001e,ccl=0,dead=on'
+		[text-id]='l3c-v1 scl=thirty,ccl=0,dead=on'
 		[no-irq]='l3c-v1 scl=30,ccl=1,irqs=0'
 		[no-window]='l3c-v1 scl=30,ccl=2,windows=0'
 		[short-window]='l3c-v1 scl=30,ccl=3,size=0x1000'

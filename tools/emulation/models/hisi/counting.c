@@ -117,13 +117,18 @@ static void deliver(struct traffic_sink *sink, const void *description, uint64_t
 	const struct hisi_layout *layout = region->unit->layout;
 	uint64_t max = hisi_counter_max(layout);
 	uint32_t wrapped = 0;
+	bool overflows;
 
 	for (int n = 0; n < hisi_counter_registers(layout); n++) {
 		if (!counter_selects(&(struct counter) { region, n }, description))
 			continue;
-		if (amount > max - region->counters[n])
+		overflows = amount > max - region->counters[n];
+		if (overflows)
 			wrapped |= BIT(n) & hisi_all_counters(layout);
-		region->counters[n] = (region->counters[n] + amount) & max;
+		if (overflows && region->unit->saturate)
+			region->counters[n] = max;
+		else
+			region->counters[n] = (region->counters[n] + amount) & max;
 		if (layout->flush.mask && code >= LATENCY_FIRST_CODE && code <= LATENCY_LAST_CODE)
 			region->in_flight |= BIT(n);
 	}

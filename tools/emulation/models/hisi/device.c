@@ -97,6 +97,7 @@ static const Property unit_properties[] = {
 	DEFINE_PROP_UINT32("spi", struct hisi_unit, spi, 0),
 	DEFINE_PROP_UINT32("irqs", struct hisi_unit, irqs, 1),
 	DEFINE_PROP_INT64("identifier", struct hisi_unit, version, -1),
+	DEFINE_PROP_BOOL("dead", struct hisi_unit, dead, false),
 
 	DEFINE_PROP_UINT32("filler", struct hisi_unit, filler, 0xa5c396e1),
 	DEFINE_PROP_ON_OFF_AUTO("enabled", struct hisi_unit, enabled, ON_OFF_AUTO_AUTO),
@@ -107,6 +108,7 @@ static const Property unit_properties[] = {
 	DEFINE_PROP_STRING("trigger", struct hisi_unit, trigger_name),
 	DEFINE_PROP_BOOL("high-bits", struct hisi_unit, high_bits, false),
 	DEFINE_PROP_BOOL("filter-cycles", struct hisi_unit, filter_cycles, false),
+	DEFINE_PROP_BOOL("saturate", struct hisi_unit, saturate, false),
 	DEFINE_PROP_UINT32("flush-ns", struct hisi_unit, flush_ns, 0),
 	DEFINE_PROP_BOOL("first-use", struct hisi_unit, first_use, true),
 	DEFINE_PROP_INT64("version", struct hisi_unit, unknown_version, -1),

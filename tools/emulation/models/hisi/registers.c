@@ -211,12 +211,14 @@ static bool begin_access(struct hisi_region *region, uint32_t offset, unsigned i
 		traffic_pass_time(unit->access_ns);
 	traffic_access(&region->sink, kind);
 
-	if (offset + size > unit->size)
+	if (unit->dead)
+		complain(region, offset, "access to a dead unit, which hangs the machine");
+	else if (offset + size > unit->size)
 		complain(region, offset, "access beyond the window");
 	else if (size != (is_wide ? 8 : 4))
 		complain(region, offset, "access of the wrong size");
-	else if (hisi_is_power_managed(region) && offset != layout->version_offset &&
-		 offset != layout->pm_off.offset)
+	else if (hisi_is_power_managed(region) && !region->lost_pm_off &&
+		 offset != layout->version_offset && offset != layout->pm_off.offset)
 		complain(region, offset, "access while power management is on");
 	else
 		return true;
@@ -253,7 +255,9 @@ static void write_control(struct hisi_region *region, struct hisi_register *reg,
 		value |= reg->value & layout->flush.mask;
 	store_control(region, reg, value);
 
-	if (hisi_is_power_managed(region) && hisi_is_enabled(region))
+	if (!hisi_is_power_managed(region))
+		region->lost_pm_off = false;
+	else if (hisi_is_enabled(region) && !region->lost_pm_off)
 		complain(region, reg->offset, "power management on with the global enable on");
 }
 

@@ -35,6 +35,7 @@ void hisi_reset(struct hisi_region *region, bool dirty)
 	bool enabled = unit->enabled == ON_OFF_AUTO_AUTO ? layout->resets_enabled :
 							   unit->enabled == ON_OFF_AUTO_ON;
 
+	region->lost_pm_off |= hisi_get(region, layout->pm_off, 0);
 	for (int i = 0; i < region->nr_registers; i++) {
 		struct hisi_register *reg = &region->registers[i];
 

@@ -43,6 +43,7 @@ struct hisi_region {
 	struct hisi_register registers[HISI_MAX_REGISTERS];
 	unsigned int nr_registers;
 	bool was_disabled;
+	bool lost_pm_off;	/* a reset has turned power management on, unknown to the guest */
 	uint64_t counters[HISI_MAX_COUNTERS];
 	uint32_t overflowed;
 	QEMUTimer *overflow_timer;
@@ -80,6 +81,7 @@ struct hisi_unit {
 	uint32_t spi;
 	uint32_t irqs;
 	int64_t version;
+	bool dead;
 
 	/* The choices that hisi-model.rst lists */
 	uint32_t filler;
@@ -92,6 +94,7 @@ struct hisi_unit {
 	enum hisi_trigger trigger;
 	bool high_bits;
 	bool filter_cycles;
+	bool saturate;
 	uint32_t flush_ns;
 	bool first_use;
 	int64_t unknown_version;
