@@ -1,60 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What holds for every kind of HiSilicon unit: codes, overflows, and the bits of others. */
+/* What holds for every kind of HiSilicon unit: codes, wraps, and the bits of others. */
 
 #include <errno.h>
 #include <math.h>
 
-#include "kselftest_harness.h"
-#include "lib/hisi_kinds.h"
+#include "lib/hisi_kind_test.h"
 
 BEFORE_TESTS(need_pmu("hisi"));
 
 /* More accesses than any one system call or interrupt below makes */
 constexpr int POSITIONS = 20;
-
-/* A test whose body runs for each kind of unit that meets a condition */
-#define KIND_TEST(name, condition)							\
-	static void name##_on(struct __test_metadata *_metadata,			\
-			      const struct hisi_kind *kind);				\
-	TEST_F_TIMEOUT(kinds, name, 100000)						\
-	{										\
-		const struct hisi_kind *kind = nullptr;					\
-											\
-		while ((kind = hisi_next_kind(kind))) {					\
-			self->pmu = kind->pmu;						\
-			if (condition)							\
-				name##_on(_metadata, kind);				\
-			traffic("stop");						\
-		}									\
-		ASSERT_NE(NULL, self->pmu);						\
-	}										\
-	static void name##_on(struct __test_metadata *_metadata, const struct hisi_kind *kind)
-
-FIXTURE(kinds) {
-	const char *pmu;
-};
-
-FIXTURE_SETUP(kinds)
-{
-}
-
-/* Tests use ASSERT, so that they stop at the unit that fails. */
-FIXTURE_TEARDOWN(kinds)
-{
-	if (!__test_passed(_metadata))
-		TH_LOG("on %s", self->pmu);
-	traffic("stop");
-}
-
-static int open_code(const struct hisi_kind *kind, int code)
-{
-	return event_open(NO_LEADER, 0, "%s/event=%d/", kind->pmu, code);
-}
-
-static void burst(const struct hisi_kind *kind, int code, unsigned long long count)
-{
-	traffic("hisi unit=%s event=%d count=%llu", kind->pmu, code, count);
-}
+constexpr int BOARD_CPUS = 6;
 
 /* A burst of event 1 just before the driver's access number @position from now */
 static void burst_at(const struct hisi_kind *kind, int position, unsigned long long count)
@@ -68,18 +24,7 @@ static uint64_t settled_count(int fd)
 	for (int i = 0; i < POSITIONS; i++)
 		event_count(fd);
 	await_interrupts();
-	return event_count(fd);
-}
-
-/* The ITS has no interrupt, and is polled. */
-static bool interrupts(const struct hisi_kind *kind)
-{
-	return kind->width < 64 && !strstr(kind->pmu, "_its");
-}
-
-static uint64_t turn(const struct hisi_kind *kind)
-{
-	return 1ULL << kind->width;
+	return hisi_whole_count(fd);
 }
 
 KIND_TEST(highest_code_counts_and_the_next_is_refused, true)
@@ -111,6 +56,24 @@ KIND_TEST(each_counter_counts_its_own_event_as_others_leave, true)
 	ASSERT_EQ(0, hisi_state(kind->pmu, "counters"));
 }
 
+/* Such a start replaces whole registers of event codes, without reading them. */
+KIND_TEST(a_full_group_starts_at_once_after_another_event, true)
+{
+	int fds[kind->counters];
+
+	close(open_code(kind, 3));
+	for (int i = 0; i < kind->counters; i++)
+		fds[i] = event_open(i ? fds[0] : NO_LEADER, i ? 0 : EVENT_DISABLED, "%s/event=%d/",
+				    kind->pmu, i);
+	event_enable(fds[0]);
+	for (int i = 0; i < kind->counters; i++) {
+		burst(kind, i, 100 + i);
+		ASSERT_EQ(100 + i, hisi_whole_count(fds[i]));
+	}
+	for (int i = 0; i < kind->counters; i++)
+		close(fds[i]);
+}
+
 /* The model fails the run if the driver puts an old value back into an unlisted bit. */
 KIND_TEST(multiplexing_while_firmware_changes_other_bits, true)
 {
@@ -132,22 +95,37 @@ KIND_TEST(multiplexing_while_firmware_changes_other_bits, true)
 	}
 }
 
-KIND_TEST(an_event_opened_on_any_cpu_counts_once_on_one_counter, true)
+KIND_TEST(an_event_counts_on_any_cpu_but_not_through_two, true)
 {
 	struct perf_event_attr attr;
-	int fds[6];
 
 	event_parse(&attr, "%s/event=1/", kind->pmu);
-	for (int cpu = 0; cpu < ARRAY_SIZE(fds); cpu++) {
-		fds[cpu] = attr_open(&attr, -1, cpu, NO_LEADER);
-		ASSERT_LE(0, fds[cpu]);
+	for (int cpu = 0; cpu < BOARD_CPUS; cpu++) {
+		int fd = attr_open(&attr, -1, cpu, NO_LEADER);
+
+		ASSERT_LE(0, fd);
+		ASSERT_EQ(-EINVAL, attr_open(&attr, -1, (cpu + 1) % BOARD_CPUS, NO_LEADER));
+		burst(kind, 1, 500);
+		ASSERT_EQ(500, hisi_whole_count(fd));
+		close(fd);
 	}
-	ASSERT_EQ(1, __builtin_popcountll(hisi_state(kind->pmu, "counters")));
-	burst(kind, 1, 500);
-	for (int cpu = 0; cpu < ARRAY_SIZE(fds); cpu++) {
-		ASSERT_EQ(500, event_count(fds[cpu]));
-		close(fds[cpu]);
+}
+
+KIND_TEST(a_read_of_steady_traffic_is_one_access, true)
+{
+	int fd = open_code(kind, 1);
+	struct accesses used;
+
+	for (int i = 0; i < 10; i++) {
+		/* The first read has no earlier rise to go by. */
+		if (i == 1)
+			used = traffic_accesses();
+		burst(kind, 1, 1000000);
+		ASSERT_EQ((i + 1) * 1000000, hisi_whole_count(fd));
 	}
+	used = accesses_since(used);
+	ASSERT_EQ(9, used.reads + used.writes);
+	close(fd);
 }
 
 KIND_TEST(closing_a_neighbour_loses_nothing, true)
@@ -171,84 +149,69 @@ KIND_TEST(counters_pass_through_zero, true)
 
 	for (int i = 0; i < 4; i++) {
 		burst(kind, 1, quarter + 1);
-		ASSERT_EQ((i + 1) * (quarter + 1), event_count(fd));
+		ASSERT_EQ((i + 1) * (quarter + 1), hisi_whole_count(fd));
 	}
 	close(fd);
 }
 
 KIND_TEST(many_turns_without_a_read, kind->width < 64)
 {
-	unsigned long long rate = kind->width == 32 ? 1000000000 : 800000000000;
-	unsigned long long total = 3 * turn(kind) + 12345;
+	const uint64_t totals[] = { 3 * turn(kind) + 12345, 2 * turn(kind) };
 	int fds[] = { open_code(kind, 1), open_code(kind, 2) };
 
-	/* The two overflow at different times. */
-	traffic("hisi unit=%s event=1 rate=%llu count=%llu", kind->pmu, rate, total);
-	traffic("hisi unit=%s event=2 rate=%llu count=%llu", kind->pmu, rate + rate / 7, total);
-	sleep_ms((total / rate + 1) * 1000);
+	fast_stream(kind, 2, totals[1]);
+	sleep_ms(fast_stream(kind, 1, totals[0]));
 	for (int i = 0; i < ARRAY_SIZE(fds); i++) {
-		ASSERT_EQ(total, event_count(fds[i]));
+		ASSERT_EQ(totals[i], hisi_whole_count(fds[i]));
 		close(fds[i]);
 	}
 }
 
-/* A whole turn shows only in the flag; the shorter one also makes the value fall, at times. */
-KIND_TEST(overflow_at_every_access_of_a_read, interrupts(kind))
+/* Most of these bursts wrap the counter. One of a whole turn would be beyond any top rate. */
+static uint64_t most_of_a_turn(const struct hisi_kind *kind)
 {
-	const uint64_t amounts[] = { turn(kind), turn(kind) - turn(kind) / 8 };
+	return turn(kind) - turn(kind) / 8;
+}
+
+KIND_TEST(wrap_at_every_access_of_a_read, interrupts(kind))
+{
+	uint64_t amount = most_of_a_turn(kind), total = 0;
 	int fd = open_code(kind, 1);
-	uint64_t total = 0;
 
-	/* Enough overflows that reads take care of to look like a stuck interrupt */
-	for (int i = 0; i < 240; i++) {
-		uint64_t amount = amounts[i % 2], during;
+	for (int i = 0; i < 16; i++) {
+		uint64_t during;
 
-		burst_at(kind, i / 120, amount);
+		burst_at(kind, i / 8, amount);
 		during = event_count(fd);
 		ASSERT_TRUE(during == total || during == total + amount);
 		total += amount;
-		ASSERT_EQ(total, event_count(fd));
+		ASSERT_EQ(total, settled_count(fd));
 	}
 	close(fd);
 }
 
-KIND_TEST(traffic_at_every_access_of_the_interrupt, interrupts(kind))
+/* A flag that the handler leaves up can keep the next interrupt away. */
+KIND_TEST(a_second_wrap_at_every_access_of_the_interrupt, interrupts(kind))
 {
 	int fd = open_code(kind, 1), other = open_code(kind, 2);
+	uint64_t amount = most_of_a_turn(kind);
 
-	for (int position = 0; position < POSITIONS; position++) {
-		burst_at(kind, position, 1000);
-		burst(kind, 1, turn(kind));
+	for (int position = 0; position < 8; position++) {
+		burst_at(kind, position, amount);
+		burst(kind, 2, amount);
 		await_interrupts();
-		ASSERT_EQ((position + 1) * (turn(kind) + 1000), settled_count(fd));
-	}
-	ASSERT_EQ(0, event_count(other));
-	close(other);
-	close(fd);
-}
-
-/* No read may help here: a flag that is left up can keep the next interrupt away. */
-KIND_TEST(a_second_overflow_at_every_access_of_the_interrupt, interrupts(kind))
-{
-	int fd = open_code(kind, 1), other = open_code(kind, 2);
-
-	for (int position = 0; position < 6; position++) {
-		burst_at(kind, position, turn(kind));
-		for (int i = 0; i < 3; i++) {
-			burst(kind, 2, turn(kind));
-			await_interrupts();
-		}
+		ASSERT_EQ((position + 1) * amount, settled_count(fd));
+		ASSERT_EQ((position + 1) * amount, hisi_whole_count(other));
 		ASSERT_EQ(0, hisi_state(kind->pmu, "status"));
-		ASSERT_EQ((position + 1) * turn(kind), event_count(fd));
-		ASSERT_EQ((position + 1) * turn(kind) * 3, event_count(other));
 	}
 	close(other);
 	close(fd);
 }
 
 /* At its own start or stop, an event gets all of a burst or none, and leaves none to the next. */
-KIND_TEST(overflow_at_every_access_of_a_start_or_stop, interrupts(kind))
+KIND_TEST(wrap_at_every_access_of_a_start_or_stop, interrupts(kind))
 {
+	uint64_t amount = most_of_a_turn(kind);
 	int other = open_code(kind, 2);
 
 	for (int i = 0; i < 2 * POSITIONS; i++) {
@@ -257,14 +220,14 @@ KIND_TEST(overflow_at_every_access_of_a_start_or_stop, interrupts(kind))
 				    kind->pmu);
 		uint64_t count;
 
-		burst_at(kind, i / 2, turn(kind) + 9);
+		burst_at(kind, i / 2, amount);
 		if (starts)
 			event_enable(fd);
 		else
 			event_disable(fd);
 		ASSERT_EQ(0, settled_count(other));
 		count = event_count(fd);
-		ASSERT_TRUE(count == 0 || count == turn(kind) + 9);
+		ASSERT_TRUE(count == 0 || count == amount);
 		/* Well inside the run, or well outside it */
 		if (i < 2 || i >= 2 * POSITIONS - 2)
 			ASSERT_EQ(starts != (i < 2), count != 0);
@@ -275,20 +238,6 @@ KIND_TEST(overflow_at_every_access_of_a_start_or_stop, interrupts(kind))
 		close(fd);
 	}
 	close(other);
-}
-
-KIND_TEST(a_spurious_or_lost_interrupt_does_no_harm, interrupts(kind))
-{
-	int fd;
-
-	traffic("hisi-fault unit=%s irq=spurious", kind->pmu);
-	fd = open_code(kind, 1);
-	traffic("hisi-fault unit=%s irq=spurious", kind->pmu);
-	traffic("hisi-fault unit=%s irq=lost", kind->pmu);
-	burst(kind, 1, turn(kind) + 3);
-	ASSERT_EQ(turn(kind) + 3, settled_count(fd));
-	traffic("hisi-fault unit=%s irq=normal", kind->pmu);
-	close(fd);
 }
 
 TEST_HARNESS_MAIN

@@ -9,6 +9,8 @@
 
 BEFORE_TESTS(need_pmu("hisi"));
 
+#define TRACING		"/sys/kernel/tracing"
+
 /* A code that every filter of the unit applies to, uring_channel included */
 #define CODE(pmu)	(strstr(pmu, "noc") ? 0x05 : 0x50)
 
@@ -89,35 +91,37 @@ static const struct synonym {
 static const struct refusal {
 	const char *board, *pmu;
 	const char *terms;
+	const char *reason;	/* part of it */
 } refusals[] = {
-	{ "kunpeng920", "hisi_sccl3_l3c0", "config1=0x400" },
-	{ "kunpeng920", "hisi_sccl3_l3c0", "config2=1" },
-	{ "kunpeng920", "hisi_sccl3_hha0", "config1=1" },
-	{ L3C_V2, "tt_req=1" },
-	{ L3C_V2, "tt_req=2" },
-	{ L3C_V2, "tt_req=3" },
-	{ L3C_V2, "tt_core=1,tt_core_deprecated=1" },
-	{ L3C_V2, "config=0x10000" },
-	{ L3C_V2, "config2=0x10000" },
-	{ SLLC_V2, "tgtid_min=1" },
-	{ SLLC_V2, "tgtid_min=6,tgtid_max=5" },
-	{ UC_V2, "rd_req_en=1,srcid=5" },
-	{ UC_V2, "srcid_en=1,srcid=5" },
-	{ UC_V2, "event=0x46,uring_channel=2" },
-	{ UC_V2, "event=0x5a,uring_channel=2" },
-	{ UC_V2, "config1=2" },
-	{ L3C_V3, "ext=3" },
-	{ L3C_V3, "config1=0x7000" },
-	{ L3C_V3, "config1=0x10000" },
-	{ "kunpeng-v3", "hisi_sccl0_l3c0_0", "ext=2" },
-	{ SLLC_V3, "srcid_cmd=0x200" },
-	{ SLLC_V3, "srcid_msk=0x400" },
-	{ SLLC_V3, "tgtid_max=0x200" },
-	{ SLLC_V3, "tgtid_min=0x200,tgtid_max=0x1ff" },
-	{ NOC, "ch=1" },
-	{ NOC, "ch=3" },
-	{ NOC, "ch=5" },
-	{ ITS, "int_id=5" },
+	{ "kunpeng920", "hisi_sccl3_l3c0", "config1=0x400", "config1 has the bits 0x400" },
+	{ "kunpeng920", "hisi_sccl3_l3c0", "config2=1", "config2 has the bits 0x1" },
+	{ "kunpeng920", "hisi_sccl3_hha0", "config1=1", "config1 has the bits 0x1" },
+	{ "kunpeng920", "hisi_sccl3_ddrc0", "event=8", "event=0x8 is too high; use 0 to 0x7" },
+	{ L3C_V2, "tt_req=1", "tt_req=1 is reserved; use 4" },
+	{ L3C_V2, "tt_req=2", "tt_req=2 is reserved" },
+	{ L3C_V2, "tt_req=3", "tt_req=3 is reserved" },
+	{ L3C_V2, "tt_core=1,tt_core_deprecated=1", "give only tt_core" },
+	{ L3C_V2, "config=0x10000", "config has the bits 0x10000" },
+	{ L3C_V2, "config2=0x10000", "config2 has the bits 0x10000" },
+	{ SLLC_V2, "tgtid_min=1", "tgtid_min=0x1 is above tgtid_max=0" },
+	{ SLLC_V2, "tgtid_min=6,tgtid_max=5", "tgtid_min=0x6 is above tgtid_max=0x5" },
+	{ UC_V2, "rd_req_en=1,srcid=5", "srcid=0x5 needs srcid_en=1" },
+	{ UC_V2, "srcid_en=1,srcid=5", "srcid_en=1 needs rd_req_en=1" },
+	{ UC_V2, "event=0x46,uring_channel=2", "event=0x46, only to 0x47 to 0x59" },
+	{ UC_V2, "event=0x5a,uring_channel=2", "uring_channel=2 does not apply" },
+	{ UC_V2, "config1=2", "config1 has the bits 0x2" },
+	{ L3C_V3, "ext=3", "ext=3 is not a region of this unit; use 0 to 2" },
+	{ L3C_V3, "config1=0x7000", "config1 has the bits 0x7000" },
+	{ L3C_V3, "config1=0x10000", "config1 has the bits 0x10000" },
+	{ "kunpeng-v3", "hisi_sccl0_l3c0_0", "ext=2", "use 0 to 1" },
+	{ SLLC_V3, "srcid_cmd=0x200", "srcid_cmd=0x200 is too wide" },
+	{ SLLC_V3, "srcid_msk=0x400", "srcid_msk=0x400 is too wide" },
+	{ SLLC_V3, "tgtid_max=0x200", "tgtid_max=0x200 is too wide" },
+	{ SLLC_V3, "tgtid_min=0x200,tgtid_max=0x1ff", "tgtid_min=0x200 is too wide" },
+	{ NOC, "ch=1", "ch=1 is not a channel; use 2" },
+	{ NOC, "ch=3", "ch=3 is not" },
+	{ NOC, "ch=5", "ch=5 is not" },
+	{ ITS, "int_id=5", "int_id=0x5 needs int_en=1" },
 	{}
 };
 
@@ -247,6 +251,15 @@ ROW_TEST(refusal_is_einval_without_an_access, refusal)
 	ASSERT_EQ(-EINVAL, try_open(NO_LEADER, row->pmu, 0, row->terms));
 	used = accesses_since(used);
 	ASSERT_EQ(0, used.reads + used.writes);
+}
+
+/* This needs a kernel with tracing. */
+ROW_TEST(refusal_says_why, refusal)
+{
+	ASSERT_EQ(0, file_write("1", TRACING "/events/uncore_pmu/enable"));
+	ASSERT_EQ(-EINVAL, try_open(NO_LEADER, row->pmu, 0, row->terms));
+	ASSERT_EQ(0, shell("tail -n 1 " TRACING "/trace | grep -q '%s.*%s'", row->pmu,
+			   row->reason));
 }
 
 TEST_HARNESS_MAIN

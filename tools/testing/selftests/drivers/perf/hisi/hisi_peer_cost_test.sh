@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# hisi_peer_cost_test.sh L3C: register accesses of "perf stat" under both drivers.
+# hisi_peer_cost_test.sh L3C [metrics]: register accesses of "perf stat" under both drivers.
 . "$(dirname "$0")/../lib/checks.sh"
 . "$(dirname "$0")/../lib/hisi_peer.sh"
 need_model hisi
@@ -35,6 +35,8 @@ done
 for driver in upstream ours; do
 	use_driver $driver
 	echo 4 >"/sys/bus/event_source/devices/$pmu/perf_event_mux_interval_ms"
+	# Ours clears the unit at its first use, once for each load.
+	counts -e "$pmu/event=1/" true >/dev/null
 	for events in 1 8 12; do
 		stat_second $events
 		echo "$cost" >/tmp/cost-$driver-$events
@@ -42,6 +44,30 @@ for driver in upstream ours; do
 	done
 done
 traffic stop
+
+# The accesses of ten intervals of the three metric groups, while every unit is busy
+ten_intervals() {
+	for intervals in 2 12; do
+		before=$(accesses)
+		perf stat -a -I 100 --interval-count $intervals -M HisiMemory,HisiCache,HisiLocality \
+			2>/dev/null || return
+		echo $(($(accesses) - before))
+	done | awk 'NR == 1 { short = $1 } NR == 2 { print $1 - short }'
+}
+
+if [ "${2:-}" = metrics ]; then
+	for driver in upstream ours; do
+		use_driver $driver
+		for unit in /sys/bus/event_source/devices/hisi_*; do
+			for code in 0 1 2 3; do
+				traffic hisi unit="${unit##*/}" event=$code rate=$rate
+			done
+		done
+		ten_intervals >/dev/null
+		ten_intervals >/tmp/cost-$driver-metric
+		traffic stop
+	done
+fi
 
 # cheaper EVENTS FACTOR
 cheaper() {
@@ -54,4 +80,5 @@ cheaper() {
 check "one event costs no more than upstream" cheaper 1 1
 check "eight events cost at most a third" cheaper 8 3
 check "twelve events, multiplexed, cost at most a third" cheaper 12 3
+[ "${2:-}" != metrics ] || check "the metrics cost no more an interval" cheaper metric 1
 finish

@@ -162,7 +162,8 @@ static void hopeless_group(struct __test_metadata *_metadata, bool upstream, con
 		EXPECT_EQ(0, event_read(fds[0]).running);
 	} else {
 		EXPECT_EQ(-EINVAL, last);
-		EXPECT_GT(event_read(fds[0]).running, 0);
+		EXPECT_GT(event_read(fds[0]).running, 0)
+			TH_LOG("%s", pmu);
 	}
 	for (int i = 0; i < size; i++)
 		close(fds[i]);
@@ -222,8 +223,11 @@ static void event_left_behind(struct __test_metadata *_metadata, bool upstream)
 
 static void needless_flush(struct __test_metadata *_metadata, bool upstream)
 {
-	uint64_t flushes = hisi_state("hisi_scl0_mn0", "flushes");
+	uint64_t flushes;
 
+	/* Ours flushes at the first use, for whatever firmware has left in flight. */
+	close(event_open(NO_LEADER, 0, "hisi_scl0_mn0/req_dvmop_num/"));
+	flushes = hisi_state("hisi_scl0_mn0", "flushes");
 	close(event_open(NO_LEADER, 0, "hisi_scl0_mn0/req_dvmop_num/"));
 	EXPECT_EQ(upstream, hisi_state("hisi_scl0_mn0", "flushes") > flushes);
 }

@@ -35,14 +35,6 @@ static int start(const char *event)
 	return event_open(NO_LEADER, 0, "%s", event);
 }
 
-/* The count of an event that has run all the time, or else -1 */
-static int64_t whole_count(int fd)
-{
-	struct reading reading = event_read(fd);
-
-	return reading.running == reading.enabled ? reading.count : -1;
-}
-
 TEST_F(v1, each_ddrc_name_reads_its_own_register)
 {
 	static const char *const names[] = {
@@ -59,12 +51,12 @@ TEST_F(v1, each_ddrc_name_reads_its_own_register)
 			(i + 1) * 1000);
 	sleep_ms(30);
 	for (int i = 0; i < 8; i++)
-		EXPECT_EQ((i + 1) * 1000, whole_count(fds[i]));
+		EXPECT_EQ((i + 1) * 1000, hisi_whole_count(fds[i]));
 }
 
 TEST_F(v1, any_number_of_readers_share_a_ddrc_counter)
 {
-	const uint64_t amount = 3000000000;
+	const uint64_t amount = 300000000;
 	int fds[40], writes = start(DDRC_V1 "/flux_wr/");
 
 	for (int i = 0; i < ARRAY_SIZE(fds); i++) {
@@ -74,21 +66,24 @@ TEST_F(v1, any_number_of_readers_share_a_ddrc_counter)
 		await_interrupts();
 	}
 	for (int i = ARRAY_SIZE(fds) - 1; i >= 0; i--) {
-		EXPECT_EQ((ARRAY_SIZE(fds) - i) * amount, whole_count(fds[i]));
+		EXPECT_EQ((ARRAY_SIZE(fds) - i) * amount, hisi_whole_count(fds[i]));
 		close(fds[i]);
 	}
-	EXPECT_EQ(ARRAY_SIZE(fds), whole_count(writes));
+	EXPECT_EQ(ARRAY_SIZE(fds), hisi_whole_count(writes));
 }
 
-TEST_F(v1, a_ddrc_never_pauses_for_a_newcomer)
+/* Count which of a newcomer's accesses hide a burst from the event that runs already. */
+TEST_F(v1, a_ddrc_starts_a_counter_in_a_short_pause)
 {
-	int fd = start(DDRC_V1 "/flux_rd/");
+	int fd = start(DDRC_V1 "/flux_rd/"), newcomer;
 
-	for (int position = 0; position < 4; position++) {
-		traffic("hisi unit=" DDRC_V1 " event=1 count=100 after=%d", position);
-		close(start(DDRC_V1 "/flux_wr/"));
-		EXPECT_EQ((position + 1) * 100, whole_count(fd));
-	}
+	for (int position = 0; position < 10; position++)
+		traffic("hisi unit=" DDRC_V1 " event=1 count=%d after=%d", 1 << position, position);
+	newcomer = start(DDRC_V1 "/flux_wr/");
+	close(newcomer);
+
+	/* The pause takes effect after two accesses, and lasts for five. */
+	EXPECT_EQ(0b1110000011, hisi_whole_count(fd));
 }
 
 TEST_F(v1, l3c_counts_whichever_way_it_finds_the_global_enable)
@@ -107,7 +102,7 @@ TEST_F(v1, l3c_counts_whichever_way_it_finds_the_global_enable)
 
 		fd = start(L3C "/rd_cpipe/");
 		hisi_burst(L3C, "event=0", 100);
-		EXPECT_EQ(100, whole_count(fd));
+		EXPECT_EQ(100, hisi_whole_count(fd));
 		EXPECT_EQ(before | enable,
 			  strtoul(traffic("hisi-peek unit=" L3C " offset=0x408"), nullptr, 16));
 		close(fd);
@@ -121,7 +116,7 @@ TEST_F(v1, a_flag_without_an_event_is_dropped)
 	traffic("hisi-poke unit=" L3C " offset=0x808 value=0x80");
 	await_interrupts();
 	EXPECT_EQ(0, hisi_state(L3C, "status"));
-	EXPECT_EQ(0, whole_count(fd));
+	EXPECT_EQ(0, hisi_whole_count(fd));
 }
 
 TEST_F(v2, data_sources_run_side_by_side_and_leave_no_filter)
@@ -132,14 +127,14 @@ TEST_F(v2, data_sources_run_side_by_side_and_leave_no_filter)
 
 	hisi_burst(L3C, "event=0xb9 datasrc=0xe", 100);
 	hisi_burst(L3C, "event=0xb9 datasrc=0xf", 20);
-	EXPECT_EQ(100, whole_count(local));
+	EXPECT_EQ(100, hisi_whole_count(local));
 	close(local);
 
 	all = start(L3C "/dat_access/");
 	hisi_burst(L3C, "event=0xb9 datasrc=0x10", 3);
 	hisi_burst(L3C, "event=0xb9 datasrc=0xf", 20);
-	EXPECT_EQ(23, whole_count(all));
-	EXPECT_EQ(40, whole_count(remote));
+	EXPECT_EQ(23, hisi_whole_count(all));
+	EXPECT_EQ(40, hisi_whole_count(remote));
 }
 
 TEST_F(v2, a_tag_lasts_as_long_as_the_event_that_sets_it)
@@ -151,7 +146,7 @@ TEST_F(v2, a_tag_lasts_as_long_as_the_event_that_sets_it)
 	hisi_burst("hisi_sccl3_hha0", "event=0 from=" L3C " core=0", 20);
 	close(marker);
 	hisi_burst("hisi_sccl3_hha0", "event=0 from=" L3C " core=1", 3);
-	EXPECT_EQ(100, whole_count(tagged));
+	EXPECT_EQ(100, hisi_whole_count(tagged));
 }
 
 TEST_F(v2, uc_counts_again_despite_its_erratum)
@@ -161,7 +156,7 @@ TEST_F(v2, uc_counts_again_despite_its_erratum)
 		int fd = start(UC "/cpu_rd/");
 
 		hisi_burst(UC, "event=0x10", round * 100);
-		EXPECT_EQ(round * 100, whole_count(fd));
+		EXPECT_EQ(round * 100, hisi_whole_count(fd));
 		close(fd);
 	}
 }
@@ -176,24 +171,37 @@ TEST_F(v2, uring_channel_keeps_no_other_event_waiting)
 	hisi_burst(UC, "event=0x10 uring=3", 100);
 	hisi_burst(UC, "event=0x47 uring=2", 20);
 	hisi_burst(UC, "event=0x59 uring=3", 3);
-	EXPECT_EQ(100, whole_count(other));
-	EXPECT_EQ(20, whole_count(first));
-	EXPECT_EQ(0, whole_count(last));
+	EXPECT_EQ(100, hisi_whole_count(other));
+	EXPECT_EQ(20, hisi_whole_count(first));
+	EXPECT_EQ(0, hisi_whole_count(last));
 }
 
-TEST_F(v2, cpa_saves_power_unless_it_counts)
+TEST_F(v2, a_data_source_replaces_the_whole_byte)
 {
-	int first = event_open(NO_LEADER, EVENT_DISABLED, CPA "/cpa_cycles/"), second;
+	int fd;
 
+	ASSERT_EQ(0, shell("drivers ours"));
+	traffic("hisi-poke unit=" L3C " offset=0x1b48 value=0xe0e0e0e0");
+	fd = start(L3C "/dat_access,datasrc_cfg=0xe/");
+	hisi_burst(L3C, "event=0xb9 datasrc=0xe", 100);
+	EXPECT_EQ(100, hisi_whole_count(fd));
+}
+
+TEST_F(v2, cpa_stays_awake_from_its_first_use_until_unload)
+{
+	int fd;
+
+	ASSERT_EQ(0, shell("drivers none && traffic hisi-reset unit=" CPA " && drivers ours"));
+	fd = event_open(NO_LEADER, EVENT_DISABLED, CPA "/cpa_p0_rd_dat/");
 	EXPECT_EQ(1, hisi_state(CPA, "pm"));
-	event_enable(first);
-	second = start(CPA "/cpa_p0_rd_dat/");
-	close(first);
-	EXPECT_EQ(0, hisi_state(CPA, "pm"));
+	event_enable(fd);
 	hisi_burst(CPA, "event=0xe2", 100);
-	event_disable(second);
+	event_disable(fd);
+	EXPECT_EQ(100, hisi_whole_count(fd));
+	close(fd);
+	EXPECT_EQ(0, hisi_state(CPA, "pm"));
+	ASSERT_EQ(0, shell("drivers ours"));
 	EXPECT_EQ(1, hisi_state(CPA, "pm"));
-	EXPECT_EQ(100, whole_count(second));
 }
 
 TEST_F(v3, each_l3c_region_has_eight_counters_and_a_filter)
@@ -214,7 +222,7 @@ TEST_F(v3, each_l3c_region_has_eight_counters_and_a_filter)
 		traffic("hisi unit=" L3C_V3 " region=%d event=%d req=7 count=1", i / 8, i % 8);
 	}
 	for (int i = 0; i < 24; i++)
-		EXPECT_EQ(100 + i, whole_count(fds[i]));
+		EXPECT_EQ(100 + i, hisi_whole_count(fds[i]));
 }
 
 TEST_F(v3, noc_channels_run_side_by_side_and_keep_their_counts)
@@ -227,38 +235,38 @@ TEST_F(v3, noc_channels_run_side_by_side_and_keep_their_counts)
 	for (int i = 0; i < 4; i++) {
 		traffic("hisi unit=" NOC " event=0x1a ch=%d count=%d", channels[i], 100 + i);
 		event_disable(fds[i]);
-		EXPECT_EQ(100 + i, whole_count(fds[i]));
+		EXPECT_EQ(100 + i, hisi_whole_count(fds[i]));
 	}
 }
 
 TEST_F(v3, mn_flushes_for_latencies_only)
 {
-	uint64_t flushes = hisi_state(MN, "flushes");
 	int requests = start(MN "/req_dvmop_num/"), latency;
+	uint64_t flushes = hisi_state(MN, "flushes");
 
 	close(start(MN "/snp_dvm_num/"));
-	latency = start(MN "/snp_dvm_latency/");
 	EXPECT_EQ(flushes, hisi_state(MN, "flushes"));
+	latency = start(MN "/snp_dvm_latency/");
+	EXPECT_EQ(flushes + 1, hisi_state(MN, "flushes"));
 
 	hisi_burst(MN, "event=0x80", 100);
 	close(start(MN "/snp_dvm_num/"));
 	hisi_burst(MN, "event=0x80", 20);
 	event_disable(latency);
-	EXPECT_EQ(120, whole_count(latency));
+	EXPECT_EQ(120, hisi_whole_count(latency));
 
 	close(requests);
-	EXPECT_EQ(flushes + 2, hisi_state(MN, "flushes"));
+	EXPECT_EQ(flushes + 3, hisi_state(MN, "flushes"));
 }
 
-TEST_F(v3, mn_flush_that_never_ends)
+TEST_F(v3, mn_flush_that_does_not_end_marks_latencies)
 {
-	int latency = event_open(NO_LEADER, EVENT_GROUP_READ, MN_V2 "/snp_dvm_latency/");
+	int latency = start(MN_V2 "/snp_dvm_latency/");
 	int requests = start(MN_V2 "/req_dvmop_num/");
-	int alone = start(MN_V2 "/snp_dvm_latency/");
 	struct reading reading;
-	uint64_t count;
 
-	expect_in_log("flush timed out");
+	hisi_burst(MN_V2, "event=0x80", 100);
+	EXPECT_EQ(100, hisi_whole_count(latency));
 	traffic("hisi-fault unit=" MN_V2 " flush=never");
 	close(start(MN_V2 "/snp_dvm_num/"));
 
@@ -270,12 +278,16 @@ TEST_F(v3, mn_flush_that_never_ends)
 		EXPECT_GT(20, accesses_since(before).reads);
 	}
 	hisi_burst(MN_V2, "event=2", 100);
-	EXPECT_EQ(100, whole_count(requests));
-	EXPECT_EQ(-EIO, group_read(latency, &count, 1));
-	EXPECT_EQ(-EIO, event_try_read(alone, &reading));
-	sleep_ms(20);
-	EXPECT_EQ(0, shell("[ $(dmesg | grep -c 'flush timed out') = 1 ]"));
+	EXPECT_EQ(100, hisi_whole_count(requests));
+	reading = event_read(latency);
+	EXPECT_EQ(100, reading.count);
+	EXPECT_LT(reading.running, reading.enabled);
+
+	/* The counter falls when the flush ends at last. */
 	traffic("hisi-fault unit=" MN_V2 " flush=normal");
+	EXPECT_EQ(100, event_count(latency));
+	hisi_burst(MN_V2, "event=0x80", 20);
+	EXPECT_EQ(120, event_count(latency));
 }
 
 TEST_F(v3, only_mn_v2_has_cycles)
@@ -283,7 +295,7 @@ TEST_F(v3, only_mn_v2_has_cycles)
 	int fd = start(MN_V2 "/cycles/");
 
 	hisi_burst(MN_V2, "event=0x0f", 100);
-	EXPECT_EQ(100, whole_count(fd));
+	EXPECT_EQ(100, hisi_whole_count(fd));
 	EXPECT_EQ(NULL, file_text(PMU_DEVICES "/" MN "/events/cycles"));
 	EXPECT_EQ(0, shell("cd " PMU_DEVICES "; [ \"$(cd " MN "/events; grep . *)\" = \"$(cd "
 			   MN_V2 "/events; grep . * | grep -v ^cycles)\" ]"));
@@ -307,7 +319,7 @@ TEST_F(v3, its_events_and_formats)
 		int fd = event_open(NO_LEADER, 0, ITS "/%s/", events[i].name);
 
 		traffic("hisi unit=" ITS " event=%d count=%d", events[i].code, 100 + i);
-		EXPECT_EQ(100 + i, whole_count(fd));
+		EXPECT_EQ(100 + i, hisi_whole_count(fd));
 		close(fd);
 	}
 	EXPECT_STREQ("config1:0-31", file_text(PMU_DEVICES "/" ITS "/format/int_id"));

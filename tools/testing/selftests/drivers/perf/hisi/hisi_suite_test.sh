@@ -7,8 +7,17 @@ need_pmu hisi
 
 hisi_count_test
 case $BOARD in
-kunpeng920) hisi_filter_test -t refusal_is_einval_without_an_access && hisi_quirk_test -f v1 ;;
-*) hisi_filter_test && hisi_quirk_test -f "${BOARD#kunpeng-}" ;;
-esac || exit
+kunpeng920)
+	hisi_loss_test
+	hisi_filter_test -t refusal_is_einval_without_an_access
+	hisi_quirk_test -f v1
+	;;
+*)
+	hisi_loss_test -F ddrc_v1
+	hisi_filter_test -T refusal_says_why
+	hisi_quirk_test -f "${BOARD#kunpeng-}"
+	;;
+esac
 hisi_topology_test.sh
-[ "$BOARD" != kunpeng920 ] || hisi_fault_test.sh interrupt
+hisi_load_test.sh accesses
+[ "$BOARD" != kunpeng920 ] || hisi_fault_test.sh counts

@@ -34,26 +34,25 @@ owner_and_interrupt() {
 }
 
 # follows_cpus PMU WIDTH FIRST SECOND OUTSIDER: its two CPUs go, and the second comes back first.
-# At each step, the counter goes round twice with nobody reading it.
+# An open event moves only when it must. Each step adds a quarter of a turn, unread.
 follows_cpus() {
 	mkfifo /tmp/done
-	counts -e "$1/event=1/" -- cat /tmp/done >/tmp/total &
+	perf stat -a --no-scale -x ';' -o /tmp/total -e "$1/event=1/" -- cat /tmp/done &
 	exec 3>/tmp/done
 	places=''
 	for step in "$3=0" "$4=0" "$4=1" "$5=0" "$5=1" "$3=1"; do
 		echo "${step#*=}" >"/sys/devices/system/cpu/cpu${step%=*}/online"
 		places="$places$(owner_and_interrupt "$1"), "
-		for _ in 1 2; do
-			traffic hisi unit="$1" event=1 count=$((1 << $2))
-			sleep 0.02
-		done
+		traffic hisi unit="$1" event=1 count=$((1 << ($2 - 2)))
+		sleep 0.02
 	done
 	exec 3>&-
 	wait
 	rm /tmp/done
 	check "$1 and its interrupt move together" equal "$places" \
-		"$4 $4, $5 $5, $4 $4, $4 $4, $4 $4, $4 $4, "
-	check "$1 loses no overflow on the way" equal "$(cat /tmp/total)" $((12 << $2))
+		"$4 $4, $5 $5, $5 $5, $4 $4, $4 $4, $4 $4, "
+	check "$1 loses no wrap on the way" equal "$(awk -F ';' '/^[0-9]/ { print $1 }' /tmp/total)" \
+		$((6 << ($2 - 2)))
 }
 
 case $BOARD/$1 in

@@ -11,6 +11,8 @@ struct hisi_kind {
 	int counters;
 	int width;
 	int max_code;
+	int counter_1;		/* the offset of that counter */
+	int status;		/* the offset of the overflow flags, for counters under 64 bits */
 };
 
 /* The kind after @kind on this board, or the first after nullptr; nullptr at the end */
@@ -26,6 +28,9 @@ static inline void await_interrupts(void)
 {
 	sleep_ms(20);
 }
+
+/* The count of an event that has run all the time, or else -1 */
+int64_t hisi_whole_count(int fd);
 
 /* One value of the reply to hisi-state */
 uint64_t hisi_state(const char *pmu, const char *key);
