@@ -13,7 +13,8 @@ help:
 ##   make demo [BOARD=b]       boot, and show perf list and perf stat -a
 ##   make run BOARD=b          a root shell with the drivers loaded
 ##       [SCRIPT=file]         or run that sh script; fails if it does or the kernel warns
-##       [KERNEL=plain|debug|rt|stock|6.12|built-in] [DRIVER=ours|upstream|none]
+##       [KERNEL=plain|debug|rt|stock|built-in|6.12|6.12-oldest|7.2]
+##       [DRIVER=ours|upstream|none]
 ##   make test [BOARD=b]       lint and test; ONLY=regex picks lines of the test plans
 ##   make test-full [BOARD=b]  the same over every kernel and model choice, with stress tests
 ##   make lint                 checkpatch, shellcheck, kernel-doc, sparse and W=1; takes ONLY too
