@@ -7,7 +7,6 @@
  * they disturb the first thread's counts, which may then be short but never long.
  */
 #include <err.h>
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stddef.h>
@@ -23,7 +22,6 @@ BEFORE_TESTS(need_pmu("any"));
 static unsigned long seed;
 static int nr_threads;
 static atomic_int current;	/* the bank under test, or nr_banks at the end */
-static atomic_long reads, late_reads;
 
 static void flip_bit(void *start, size_t size)
 {
@@ -81,17 +79,11 @@ static bool must_be_refused(const struct bank *bank, struct perf_event_attr *att
 }
 
 /* Under any read_format. With other threads about, a pinned event may have found no room. */
-static uint64_t count_of(const struct bank *bank, int fd, const struct perf_event_attr *attr)
+static uint64_t count_of(int fd, const struct perf_event_attr *attr)
 {
 	uint64_t format = attr->read_format, values[8] = {};
 	ssize_t length = read(fd, values, sizeof(values));
 
-	reads++;
-	/* On the host's clock, a Pi's poll or turn can be late enough to be refused. */
-	if (length < 0 && errno == EIO && nr_threads > 1 && sleeping_bank(bank->pmu)) {
-		late_reads++;
-		return 0;
-	}
 	if (length < 0 || (!length && nr_threads == 1))
 		err(1, "read");
 	if (!(format & PERF_FORMAT_GROUP))
@@ -111,11 +103,11 @@ static bool agrees(uint64_t count, uint64_t truth)
 
 static bool clock_is_right(const struct bank *bank, int fd, const struct perf_event_attr *attr)
 {
-	uint64_t start = now_ns(), first = count_of(bank, fd, attr);
+	uint64_t start = now_ns(), first = count_of(fd, attr);
 	double share;
 
 	sleep_ms(2);
-	share = (count_of(bank, fd, attr) - first) * 1e9 / (now_ns() - start) / bank->clock_hz;
+	share = (count_of(fd, attr) - first) * 1e9 / (now_ns() - start) / bank->clock_hz;
 	return share <= 1.001 && (share > 0.95 || nr_threads > 1);
 }
 
@@ -144,14 +136,14 @@ static bool counts_right(const struct bank *bank, int fd, const struct perf_even
 			truth = kind == COUNT_SUM ? truth + amount : amount;
 
 		if (kind == COUNT_LEVEL) {
-			bool right = agrees(count_of(bank, fd, attr), selected ? amount : 0);
+			bool right = agrees(count_of(fd, attr), selected ? amount : 0);
 
 			inject(bank, &burst, "count", 0);
 			if (!right || stray)
 				return right;
 		}
 	}
-	return agrees(count_of(bank, fd, attr), truth);
+	return agrees(count_of(fd, attr), truth);
 }
 
 static bool is_right(const struct bank *near, int fd, struct perf_event_attr *attr)
@@ -207,7 +199,7 @@ static void *disturb(void *number)
 		int fd = attr_open(&attr, -1, pmu_cpu(bank->pmu), NO_LEADER);
 
 		if (fd >= 0) {
-			count_of(bank, fd, &attr);
+			count_of(fd, &attr);
 			close(fd);
 		}
 	}
@@ -235,7 +227,7 @@ int main(int argc, char **argv)
 	for (int i = 0; i < nr_banks; i++)
 		nr_pmus += starts_pmu(i);
 	ksft_print_header();
-	ksft_set_plan(nr_pmus + 2);
+	ksft_set_plan(nr_pmus + 1);
 	if (shell("dmesg >/tmp/log.before"))
 		errx(1, "cannot read the kernel log");
 
@@ -249,8 +241,6 @@ int main(int argc, char **argv)
 	for (int i = 1; i < nr_threads; i++)
 		pthread_join(threads[i], nullptr);
 
-	ksft_test_result(late_reads <= reads / 20, "%ld of %ld reads were refused as late\n",
-			 (long)late_reads, (long)reads);
 	/* Timers remark on a slow emulator, and the other two come late in the boot. */
 	ksft_test_result(shell("dmesg | grep -v -x -F -f /tmp/log.before | grep -v -E '%s'",
 			       "hrtimer:|random:|-wdt"),

@@ -12,15 +12,14 @@ constexpr int NR_LOADS = 20;
 BANK_TEST(an_open_event_keeps_its_driver)
 {
 	struct pmu_origin origin = pmu_origin(bank->pmu);
-	int fd = plain_open(bank, 0, NO_LEADER);
+	int fd = plain_start(bank, 0, NO_LEADER);
 
-	ASSERT_GE(fd, 0);
 	plain_inject(bank, 0, "count", 100);
 	ASSERT_EQ(-EWOULDBLOCK, module_remove(origin.module));
 	ASSERT_EQ(-ENOENT, file_write(origin.device, "/sys/bus/platform/drivers/%s/unbind",
 				      origin.driver));
 	plain_inject(bank, 0, "count", 20);
-	ASSERT_EQ(120, event_count(fd));
+	ASSERT_TRUE(is_exact(full_reading(bank, fd), 120));
 	close(fd);
 }
 
@@ -81,9 +80,31 @@ BANK_TEST(nothing_is_inherited_from_earlier_software)
 		plain_inject(bank, n, "count", 1000 + n);
 	}
 	for (int n = 0; n < bank->slots; n++) {
-		ASSERT_EQ(1000 + n, event_count(fds[n]));
+		ASSERT_TRUE(is_exact(full_reading(bank, fds[n]), 1000 + n));
 		close(fds[n]);
 	}
+}
+
+/* perf's rotation timer is still armed then, and older kernels free it with the PMU. */
+TEST_F_TIMEOUT(each_bank, unload_right_after_a_multiplexed_run, BANK_TEST_TIMEOUT)
+{
+	struct pmu_origin origin = pmu_origin(banks->pmu);
+	int fds[banks->slots + 1];
+
+	/* The timer has to outlast the unload, however long that takes here. */
+	ASSERT_EQ(0, file_write("500", PMU_DEVICES "/%s/perf_event_mux_interval_ms", banks->pmu));
+	for (int n = 0; n <= banks->slots; n++)
+		fds[n] = plain_start(banks, n, NO_LEADER);
+	sleep_ms(600);
+	ASSERT_TRUE(is_marked(event_read(fds[banks->slots])));
+	for (int n = 0; n <= banks->slots; n++)
+		close(fds[n]);
+
+	ASSERT_EQ(0, module_remove(origin.module));
+	load_drivers("ours");
+	sleep_ms(1000);
+	for (self->bank = banks; self->bank < banks + nr_banks; self->bank++)
+		ASSERT_TRUE(bank_counts(self->bank));
 }
 
 /* The unload comes straight after a close, while a worker may still be busy with it. */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What every driver accepts and refuses at open. */
+#include <sys/sysinfo.h>
+#include <sys/wait.h>
+
 #include "lib/each_bank.h"
 #include "lib/kernel_state.h"
 #include "lib/random.h"
@@ -37,9 +40,16 @@ BANK_TEST(a_software_event_can_lead)
 	ASSERT_GE(second, 0);
 	plain_inject(bank, 0, "count", 7);
 	event_enable(leader);
+	let_bank_follow(bank);
 	plain_inject(bank, 0, "count", 100);
 	plain_inject(bank, 1, "count", 200);
 	sleep_ms(10);
+	/* Where perf cannot wait for the bank, its sums are partial until they have stopped. */
+	if (bank->sleeps && !kernel_is_patched()) {
+		ASSERT_EQ(-EIO, group_read(leader, counts, 3));
+		event_disable(leader);
+		let_bank_follow(bank);
+	}
 
 	ASSERT_EQ(3, group_read(leader, counts, 3));
 	ASSERT_LT(0, counts[0]);
@@ -80,13 +90,11 @@ BANK_TEST(a_full_group_runs_in_any_order_and_takes_no_more)
 
 		/* Long enough for perf to rotate, if it had to */
 		sleep_ms(order ? 0 : 50);
+		let_bank_follow(bank);
 		for (int n = 0; n < bank->slots; n++)
 			plain_inject(bank, n, "count", 1000 + n);
 		for (int i = bank->slots - 1; i >= 0; i--) {
-			struct reading reading = event_read(fds[i]);
-
-			ASSERT_EQ(1000 + members[i], reading.count);
-			ASSERT_EQ(reading.enabled, reading.running);
+			ASSERT_TRUE(is_exact(full_reading(bank, fds[i]), 1000 + members[i]));
 			close(fds[i]);
 		}
 	}
@@ -106,17 +114,72 @@ BANK_TEST(a_disabled_member_needs_a_slot_too)
 		close(fds[n]);
 }
 
-BANK_TEST(a_group_cannot_span_pmus)
+BANK_TEST(a_group_cannot_span_pmus_or_mix_the_vpu_with_the_system_monitor)
 {
 	int leader = plain_open(bank, 0, NO_LEADER);
 
 	ASSERT_GE(leader, 0);
 	for (struct bank *other = banks; other < banks + nr_banks; other++) {
 		int fd = plain_open(other, 0, leader);
+		bool can_mix = !strcmp(other->pmu, bank->pmu) && other->sleeps == bank->sleeps;
 
-		ASSERT_EQ(strcmp(other->pmu, bank->pmu) ? -EINVAL : 0, fd < 0 ? fd : close(fd));
+		ASSERT_EQ(can_mix ? 0 : -EINVAL, fd < 0 ? fd : close(fd));
 	}
 	close(leader);
+}
+
+static int open_on(const struct bank *bank, int n, int cpu)
+{
+	struct perf_event_attr attr = plain_attr(bank, n);
+
+	return attr_open(&attr, -1, cpu, NO_LEADER);
+}
+
+BANK_TEST(a_single_open_counts_on_any_cpu_that_the_driver_takes)
+{
+	for (int cpu = 0; cpu < get_nprocs(); cpu++) {
+		int fd = open_on(bank, 0, cpu);
+
+		if (bank->owner_only && cpu != pmu_cpu(bank->pmu)) {
+			ASSERT_EQ(-EINVAL, fd);
+			continue;
+		}
+		ASSERT_GE(fd, 0);
+		ASSERT_TRUE(counts_on(bank, 0, fd));
+		close(fd);
+	}
+}
+
+static bool opens_in_another_process(const struct bank *bank, int cpu)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child)
+		_exit(open_on(bank, 0, cpu) < 0);
+	return waitpid(child, &status, 0) == child && !status;
+}
+
+/* As perf stat -C does, which would then add up copies of one count */
+BANK_TEST(one_process_cannot_open_an_event_through_two_cpus)
+{
+	for (int first = 0; first < get_nprocs(); first++) {
+		int second = (first + 1) % get_nprocs(), fd = open_on(bank, 0, first);
+
+		if (bank->owner_only && first != pmu_cpu(bank->pmu))
+			continue;
+		ASSERT_GE(fd, 0);
+		if (second != first)
+			ASSERT_EQ(-EINVAL, open_on(bank, 0, second));
+
+		/* None of these multiplies a count. */
+		ASSERT_EQ(0, close(open_on(bank, 0, first)));
+		if (!bank->owner_only) {
+			ASSERT_EQ(0, close(open_on(bank, 1, second)));
+			ASSERT_TRUE(opens_in_another_process(bank, second));
+		}
+		close(fd);
+	}
 }
 
 BANK_TEST(sampling_is_refused)
@@ -159,9 +222,13 @@ BANK_TEST(each_bit_outside_the_formats_is_refused)
 	for (int word = 0; word < CONFIG_WORDS; word++) {
 		for (uint64_t bits = ~known_bits(bank, word); bits; bits &= bits - 1) {
 			struct perf_event_attr attr = plain_attr(bank, 0);
+			int result;
 
 			*config_word(&attr, word) |= bits & -bits;
-			ASSERT_EQ(-EINVAL, attr_open(&attr, -1, cpu, NO_LEADER));
+			result = attr_open(&attr, -1, cpu, NO_LEADER);
+			/* An older kernel has no config4, and refuses it by itself. */
+			if (result != -E2BIG || word < CONFIG_WORDS - 1)
+				ASSERT_EQ(-EINVAL, result);
 		}
 	}
 }
@@ -205,7 +272,7 @@ BANK_TEST(closing_the_last_event_ends_all_activity)
 	sleep_ms(bank->sleeps ? 5 : 0);
 	start = traffic_accesses();
 	ASSERT_EQ(0, timer_cpus(CORE_MODULE) | timer_cpus(origin.module));
-	plain_inject(bank, 0, "count", 3 * bank->flood);
+	plain_inject(bank, 0, "count", 3ULL << (bank->least_width - 2));
 	sleep_ms(10000);
 	traffic("stop");
 	ASSERT_TRUE(no_access_since(start));

@@ -2,341 +2,171 @@
 /*
  * common_random_test SEED OPERATIONS [THREADS]
  *
- * Use events at random, between known bursts, CPU hotplug, outages and reloads, and
- * check every reading against the bursts.
+ * Use events at random, between known traffic, CPU hotplug, stalls, resets, outages,
+ * suspends and reloads, and check every reading against the rule. This file chooses
+ * the operations. In lib/, random_machine.c causes the faults, disturbances.c
+ * remembers them, tracked_event.c makes the calls, and ledger.c is the judge.
  *
  * A bank stops for a moment when it is reprogrammed, and would miss a burst just
  * then. So a burst has the machine to itself, and comes from the bank's owner CPU,
- * where no rotation can be half done. All other operations race with one another.
+ * where no rotation can be half done. A steady load runs on each bank throughout.
  */
 #include <err.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "kselftest.h"
-#include "lib/format.h"
+#include "lib/disturbances.h"
+#include "lib/history.h"
 #include "lib/kernel_state.h"
-#include "lib/ledger.h"
 #include "lib/random.h"
+#include "lib/random_machine.h"
+#include "lib/tracked_event.h"
 
 BEFORE_TESTS(need_pmu("any"));
 
 constexpr int MAX_THREADS = 8;
-constexpr int HISTORY = 128;
-constexpr int MAX_EVENTS = 40;
 constexpr int MAX_BURST = 5000;
-/* Enough for a driver to notice that an outage is over */
-constexpr int RECOVERY_MS = 2500;
-#define TWO_TICKS	"8"
-
-struct event {
-	int fd;			/* 0 if this entry is free */
-	struct bank *bank;
-	struct perf_event_attr attr;
-	struct event *leader;	/* itself, if it has none */
-	bool enabled;
-	bool may_be_refused;
-	struct ledger ledger;
-	uint64_t id;
-};
+/* The plain event that the steady load is for */
+constexpr int STEADY = 2;
+/* Waiting out a longer flood would cost too many rotations. */
+constexpr int MAX_FLOOD_WAIT_MS = 2000;
 
 struct worker {
 	pthread_t thread;
 	int number;
-	long step;
 	struct bank *focus;	/* where most new events go, so that they compete */
+	bool is_plain;		/* they have no filters, so that they often all fit */
 	int crowd;		/* how many entries of @events are in use */
-	struct event events[MAX_EVENTS];
+	struct tracked_event events[MAX_MEMBERS];
 };
 
 static struct worker workers[MAX_THREADS];
 static thread_local struct worker *self;
 
 static unsigned long seed;
-static long nr_operations;
+static long nr_operations, nr_reloads;
 static int nr_workers;
+static struct burst steady_loads[MAX_BANKS];
 
-/* Always kept, so that looking at a failure does not change its timing */
-static char history[HISTORY][200];
-static atomic_uint nr_traces;
-
-/* Written to by bursts and outages; read by all other operations */
+/* Written to by bursts and faults; read by all other operations */
 static pthread_rwlock_t machine = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-static bool is_out[MAX_BANKS];
-static bool reloading;
-static atomic_bool cpus_changed;
+static bool is_reloading;
 
-static atomic_long verdicts[NR_VERDICTS], refused_reads, late_reads;
-static atomic_long hotplugs, outages, reloads;
+#define for_each_open_event(event)							\
+	for (struct worker *owner = workers; owner < workers + nr_workers; owner++)	\
+		for (struct tracked_event *event = owner->events;			\
+		     event < owner->events + MAX_MEMBERS; event++)			\
+			if (event->fd)
 
-[[gnu::format(printf, 1, 2)]]
-static void trace(const char *fmt, ...)
+static struct bank *pick_bank(void)
 {
-	char text[160];
-
-	FORMAT_ARGS(text);
-	snprintf(history[nr_traces++ % HISTORY], sizeof(*history), "%d.%ld at %llu: %s",
-		 self->number, self->step, (unsigned long long)now_ns(), text);
+	return one_in(5) ? &banks[random_below(nr_banks)] : self->focus;
 }
 
-static void __noreturn fail(const struct event *event, const char *what)
-{
-	for (unsigned int n = nr_traces < HISTORY ? 0 : nr_traces - HISTORY; n < nr_traces; n++)
-		ksft_print_msg("%s\n", history[n % HISTORY]);
-	ksft_print_msg("descriptor %d: %s, %s\n", event->fd, event->bank->pmu,
-		       attr_text(&event->attr));
-	ksft_print_msg("to replay, on the same board: common_random_test %lu %ld %d\n",
-		       seed, nr_operations, nr_workers);
-	ksft_test_result_fail("seed %lu, step %ld: %s\n", seed, self->step, what);
-	ksft_exit_fail();
-}
-
-static void for_all_events(void (*action)(struct event *event, void *data), void *data)
-{
-	for (struct worker *worker = workers; worker < workers + nr_workers; worker++)
-		for (int i = 0; i < MAX_EVENTS; i++)
-			if (worker->events[i].fd)
-				action(&worker->events[i], data);
-}
-
-static bool is_software(const struct event *event)
-{
-	return event->attr.type == PERF_TYPE_SOFTWARE;
-}
-
-/* What read() gives with PERF_FORMAT_GROUP */
-struct group_values {
-	uint64_t nr, enabled, running;
-	struct {
-		uint64_t count, id;
-	} members[MAX_EVENTS];
-};
-
-/* Returns false if there is rightly no reading. */
-static bool try_read(struct event *event, struct reading *reading, struct group_values *group)
-{
-	bool whole_group = event->attr.read_format & PERF_FORMAT_GROUP;
-	ssize_t length = whole_group ? read(event->fd, group, sizeof(*group)) :
-				       read(event->fd, reading, sizeof(*reading));
-
-	trace("read %d: %zd", event->fd, length < 0 ? -errno : length);
-	if (length > 0 && whole_group)
-		*reading = (struct reading) {
-			group->members[0].count, group->enabled, group->running,
-		};
-	if (length > 0)
-		return true;
-	if (!length && event->attr.pinned)
-		return false;
-	if (length && event->may_be_refused && (errno == EIO || errno == EAGAIN)) {
-		refused_reads++;
-		return false;
-	}
-	/* A turn that was a millisecond late is refused too. That must stay rare. */
-	if (length && errno == EIO && sleeping_bank(event->bank->pmu) &&
-	    ++late_reads < 20 + self->step / 500) {
-		refused_reads++;
-		return false;
-	}
-	fail(event, length ? strerror(errno) : "no reading");
-}
-
-/* The hardware of a sleeping bank lags behind a rotation: wait for a read with none before it. */
-static bool steady_read(struct event *event, struct reading *reading, struct group_values *group)
-{
-	struct reading before = event->ledger.last;
-
-	while (try_read(event, reading, group)) {
-		if (!event->bank->sleeps || !took_turns(before, *reading))
-			return true;
-		before = *reading;
-	}
-	return false;
-}
-
-static void judge(struct event *event, struct reading reading)
-{
-	enum verdict verdict;
-
-	if (is_software(event))
-		return;
-	verdict = ledger_settle(&event->ledger, reading);
-	verdicts[verdict]++;
-	if (verdict == VERDICT_WRONG) {
-		ledger_print(&event->ledger, reading);
-		fail(event, "wrong count");
-	}
-}
-
-/* With no burst in between, a member's own reading must equal what its group showed. */
-static void check_member(struct event *member, const struct group_values *group)
-{
-	struct group_values unused;
-	struct reading reading;
-
-	if (!steady_read(member, &reading, &unused))
-		return;
-	judge(member, reading);
-	for (int i = 0; i < group->nr; i++)
-		if (group->members[i].id == member->id && group->members[i].count == reading.count)
-			return;
-	fail(member, "its group showed another count");
-}
-
-static void check(struct event *event)
-{
-	struct event *events = workers[((char *)event - (char *)workers) / sizeof(*workers)].events;
-	struct group_values group = {};
-	struct reading reading;
-
-	if (!steady_read(event, &reading, &group))
-		return;
-	judge(event, reading);
-
-	/* Only the leader's reading is known to be steady. */
-	for (struct event *member = events; group.nr && member < events + MAX_EVENTS; member++)
-		if (member->fd && member->leader == event && member != event &&
-		    (event->bank->sleeps || !member->bank->sleeps))
-			check_member(member, &group);
-}
-
-static void control(struct event *event, unsigned long request, const char *name)
-{
-	trace("%s %d", name, event->fd);
-	if (ioctl(event->fd, request, 0))
-		fail(event, name);
-}
-
-static void enable(struct event *event)
-{
-	control(event, PERF_EVENT_IOC_ENABLE, "enable");
-	event->enabled = true;
-}
-
-static void disable(struct event *event)
-{
-	control(event, PERF_EVENT_IOC_DISABLE, "disable");
-	event->enabled = false;
-}
-
-static void reset(struct event *event)
-{
-	control(event, PERF_EVENT_IOC_RESET, "reset");
-	event->ledger.last.count = 0;
-	event->ledger.nr_bursts = 0;
-	event->ledger.doubtful = 0;
-}
-
-static void close_event(struct event *event)
-{
-	trace("close %d", event->fd);
-	close(event->fd);
-	event->fd = 0;
-	for (struct event *member = self->events; member < self->events + MAX_EVENTS; member++)
-		if (member->leader == event)
-			member->leader = member;
-}
-
-static void close_from(int first)
-{
-	for (int i = first; i < MAX_EVENTS; i++)
-		if (self->events[i].fd)
-			close_event(&self->events[i]);
-}
-
-/* With several threads, on the host's clock, a sleeping bank's worker can be late at any time. */
-static bool is_unreliable(const char *pmu)
-{
-	struct bank *bank = sleeping_bank(pmu);
-
-	return bank && (is_out[bank - banks] || nr_workers > 1);
-}
-
-/* When a software leader gains a member, perf may start the group afresh from its attrs. */
-static void restore_group(const struct event *leader)
-{
-	for (struct event *member = self->events; member < self->events + MAX_EVENTS; member++)
-		if (member->fd && member->leader == leader)
-			(member->enabled ? enable : disable)(member);
-}
-
-/* @event has its bank and attr. Returns false if the driver refuses it. */
-static bool try_open(struct event *event, struct event *leader)
-{
-	int cpu = pmu_cpu(event->bank->pmu);
-	int fd;
-
-	event->attr.disabled = one_in(4);
-	event->attr.pinned = !leader && one_in(12);
-	if (!leader && one_in(2))
-		event->attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
-
-	fd = attr_open(&event->attr, -1, cpu, leader ? leader->fd : NO_LEADER);
-	trace("open %d: %s, %s, leader %d, disabled %d, pinned %d", fd, event->bank->pmu,
-	      attr_text(&event->attr), leader ? leader->fd : NO_LEADER,
-	      event->attr.disabled, event->attr.pinned);
-	/* The cluster is off, or the CPU has just gone. */
-	if (fd == -ENODEV && (event->bank->outage == OUTAGE_POWER || nr_workers > 1))
-		return false;
-	if (fd == -EINVAL)
-		return false;
-	if (fd < 0 || ioctl(fd, PERF_EVENT_IOC_ID, &event->id))
-		fail(event, strerror(-fd));
-
-	event->fd = fd;
-	event->leader = leader ?: event;
-	event->enabled = !event->attr.disabled;
-	event->may_be_refused = is_unreliable(event->bank->pmu);
-	event->attr.pinned |= event->ledger.kind == COUNT_PEAK;
-	if (leader && is_software(leader))
-		restore_group(leader);
-	return true;
-}
-
-static bool open_hardware(struct event *event, struct bank *bank, struct event *leader)
-{
-	*event = (struct event) { .bank = bank };
-	/* Peaks are pinned, and too many would leave the others no turn. */
-	do {
-		event->attr = random_attr(bank);
-		event->ledger.kind = family->kind(bank, &event->attr);
-	} while (event->ledger.kind != COUNT_SUM &&
-		 !(event->ledger.kind == COUNT_PEAK && one_in(4)));
-	return try_open(event, leader);
-}
-
-/* Without a hardware member, a software event would not survive its CPU. */
-static void open_software_group(struct event *leader, struct event *member, struct bank *bank)
-{
-	*leader = (struct event) { .bank = bank, .attr = plain_attr(bank, 0) };
-	leader->attr.type = PERF_TYPE_SOFTWARE;
-	leader->attr.config = PERF_COUNT_SW_DUMMY;
-	if (try_open(leader, nullptr) && !open_hardware(member, bank, leader))
-		close_event(leader);
-}
-
-static struct event *pick_entry(void)
+static struct tracked_event *pick_entry(void)
 {
 	return &self->events[random_below(self->crowd)];
 }
 
-static void open_event(struct event *event)
+static void close_event(struct tracked_event *event)
 {
-	struct bank *bank = one_in(5) ? &banks[random_below(nr_banks)] : self->focus;
-	struct event *other = pick_entry();
+	struct tracked_event *leader = event->leader;
+
+	tracked_close(event);
+	/* Without a hardware member, a software event would not survive its CPU. */
+	if (leader->fd && tracked_is_software(leader) && !leader->next)
+		tracked_close(leader);
+}
+
+static void close_from(int first)
+{
+	for (int i = first; i < MAX_MEMBERS; i++)
+		if (self->events[i].fd)
+			close_event(&self->events[i]);
+}
+
+/* @event has its bank and attr. Returns false if it is refused. */
+static bool try_open(struct tracked_event *event, struct tracked_event *leader)
+{
+	const struct bank *bank = event->bank;
+	uint64_t began_at = now_ns();
+	long hotplugs = machine_tally.hotplugs;
+	bool may_have_raced;
+	int err;
+
+	event->attr.disabled = one_in(4);
+	event->attr.pinned = !leader && one_in(8);
+	if (!leader && one_in(2))
+		event->attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
+
+	err = tracked_open(event, leader);
+	may_have_raced = nr_workers > 1 && (hotplugs != machine_tally.hotplugs ||
+					    (disturbances_since(bank, began_at) & MOVED));
+	if (err && err != -EINVAL &&
+	    !(err == -ENODEV && (may_have_raced || bank->outage == OUTAGE_POWER)))
+		history_fail("open %s: %s", attr_text(&event->attr), strerror(-err));
+	if (!err && leader && leader->bank->sleeps != bank->sleeps)
+		history_fail("descriptor %d mixes a bank that sleeps into a group", event->fd);
+
+	/* perf strands an event that is opened on a CPU that is just going. */
+	if (!err && may_have_raced)
+		close_event(event);
+	return event->fd;
+}
+
+static struct perf_event_attr pick_attr(const struct bank *bank)
+{
+	if (one_in(5))
+		return plain_attr(bank, STEADY);
+	if (self->is_plain)
+		return plain_attr(bank, random_below(bank->slots));
+
+	for (;;) {
+		struct perf_event_attr attr = random_attr(bank);
+		enum count_kind kind = family->kind(bank, &attr);
+
+		/* Peaks are pinned, and too many would leave the others no turn. */
+		if (kind != COUNT_LEVEL && (kind != COUNT_PEAK || one_in(3)))
+			return attr;
+	}
+}
+
+static bool open_hardware(struct tracked_event *event, const struct bank *bank,
+			  struct tracked_event *leader)
+{
+	*event = (struct tracked_event) { .bank = bank, .attr = pick_attr(bank) };
+	if (family->kind(bank, &event->attr) == COUNT_CLOCK)
+		event->rate = bank->clock_hz;
+	else if (family->selects(bank, &event->attr, &steady_loads[bank - banks]))
+		event->rate = bank->top_rate;
+	return try_open(event, leader);
+}
+
+static void open_software_group(struct tracked_event *leader, struct tracked_event *member,
+				const struct bank *bank)
+{
+	*leader = (struct tracked_event) { .bank = bank, .attr = plain_attr(bank, 0) };
+	leader->attr.type = PERF_TYPE_SOFTWARE;
+	leader->attr.config = PERF_COUNT_SW_DUMMY;
+	if (try_open(leader, nullptr) && !open_hardware(member, bank, leader) && leader->fd)
+		close_event(leader);
+}
+
+static void open_event(struct tracked_event *event)
+{
+	struct tracked_event *other = pick_entry();
 
 	if (other->fd && one_in(3))
-		open_hardware(event, one_in(4) ? bank : other->bank, other->leader);
-	else if (!other->fd && other != event && one_in(3))
-		open_software_group(event, other, bank);
+		open_hardware(event, one_in(4) ? pick_bank() : other->bank, other->leader);
+	else if (!other->fd && other != event && one_in(4))
+		open_software_group(event, other, pick_bank());
 	else
-		open_hardware(event, bank, nullptr);
+		open_hardware(event, pick_bank(), nullptr);
 }
 
 /* The CPU may be offline. */
@@ -352,52 +182,82 @@ static void try_to_move(int cpu)
 static void toggle_cpu(void)
 {
 	int cpu = random_below(get_nprocs_conf());
-	bool online = !one_in(2);
+	bool online = one_in(2);
 
 	/* Owners are the CPUs that matter. */
-	if (!online && !reloading)
+	if (!online && !is_reloading && !one_in(4))
 		cpu = pmu_cpu(self->focus->pmu);
-	trace("CPU %d online %d", cpu, online);
-	hotplugs += !cpu_set_online(cpu, online);
-	cpus_changed = true;
+	if (cpu_can_go_offline(cpu))
+		machine_set_cpu(cpu, online);
 }
 
-static void disable_again(struct event *event, [[maybe_unused]] void *data)
+static bool selects(const struct tracked_event *event, const struct bank *bank,
+		    const struct burst *burst)
 {
-	if (!event->enabled)
-		disable(event);
+	return event->bank == bank && !tracked_is_software(event) &&
+	       family->selects(bank, &event->attr, burst);
 }
 
-static void set_turns(const struct bank *bank, const char *ms)
+/* Enough to wrap a counter, at the top rate. Either polls catch it, or a stall hides it. */
+static void send_flood(const struct bank *bank, const struct burst *burst)
 {
-	if (file_write(ms, PMU_DEVICES "/%s/perf_event_mux_interval_ms", bank->pmu))
-		errx(1, "cannot set the rotation period");
+	int width = one_in(2) ? bank->width : bank->least_width;
+	uint64_t amount = (1ULL << width) + random_below(1ULL << (width - 2));
+	bool can_wait = turn_ms(bank, width) < MAX_FLOOD_WAIT_MS;
+	bool stalls = clock_is_virtual() && (!can_wait || one_in(2));
+
+	if (!can_wait && !stalls)
+		return;
+
+	history_add("flood of %llu on %s, bank %d", (unsigned long long)amount, bank->pmu,
+		    bank->index);
+	for_each_open_event(event)
+		if (selects(event, bank, burst))
+			tracked_expect(event, amount, true);
+	(stalls ? machine_stall : sleep_ms)(inject_flood(bank, burst, amount));
 }
 
-/*
- * A coarse clock shows who ran during a burst only if every turn near it spans a tick.
- * perf passes the period on only if it changes, and only to CPUs that are online.
- */
-static void lengthen_turns(void)
+/* Traffic for @target, or nearly so */
+static void send_traffic(struct tracked_event *target)
 {
-	for (int i = 0; i < nr_banks; i++) {
-		if (banks[i].coarse_times) {
-			set_turns(&banks[i], "9");
-			set_turns(&banks[i], TWO_TICKS);
-		}
+	uint64_t amount = 1 + random_below(MAX_BURST);
+	const struct bank *bank = target->bank;
+	struct burst burst;
+
+	if (tracked_is_software(target) || (disturbances_since(bank, now_ns()) & POWERED_OFF))
+		return;
+
+	/* A burst would be lost in the allowances of a steady load. */
+	family->aim(bank, &target->attr, one_in(3), &burst);
+	for_each_open_event(event)
+		if (event->rate && selects(event, bank, &burst))
+			return;
+
+	pin_to_cpu(pmu_cpu(bank->pmu));
+	if (target->alone.kind == COUNT_SUM && one_in(100)) {
+		send_flood(bank, &burst);
+	} else {
+		history_add("burst of %llu on %s, bank %d", (unsigned long long)amount, bank->pmu,
+			    bank->index);
+		for_each_open_event(event)
+			if (selects(event, bank, &burst))
+				tracked_expect(event, amount, false);
+		inject(bank, &burst, "count", amount);
 	}
+	if (one_in(3))
+		tracked_read(target);
+}
+
+static void read_all(void)
+{
+	for_each_open_event(event)
+		tracked_read(event);
 }
 
 static void take_machine(void)
 {
 	pthread_rwlock_wrlock(&machine);
-	if (!atomic_exchange(&cpus_changed, false))
-		return;
-	/* perf enables the events that it migrates, and does not wait for a sleeping bank. */
-	for_all_events(disable_again, nullptr);
-	if (!reloading)
-		lengthen_turns();
-	sleep_ms(nr_workers > 1 ? 50 : 2);
+	machine_note_power();
 }
 
 static void release_machine(void)
@@ -407,146 +267,27 @@ static void release_machine(void)
 		try_to_move(self->number % get_nprocs_conf());
 }
 
-struct delivery {
-	struct bank *bank;
-	struct burst burst;
-	struct event *takers[MAX_THREADS * MAX_EVENTS];
-	int nr_takers;
-	bool blocked;
-};
-
-/* A pinned event that did not fit reads as empty, even into a buffer that is too short. */
-static bool was_thrown_off(const struct event *leader)
-{
-	char byte;
-
-	return leader->attr.pinned && !read(leader->fd, &byte, 1);
-}
-
-static void add_taker(struct event *event, void *data)
-{
-	struct delivery *delivery = data;
-
-	if (event->bank != delivery->bank || is_software(event) || !event->enabled ||
-	    !event->leader->enabled)
-		return;
-	if (!family->selects(event->bank, &event->attr, &delivery->burst) ||
-	    was_thrown_off(event->leader))
-		return;
-
-	if (event->ledger.nr_bursts == LEDGER_SIZE)
-		check(event);
-	delivery->blocked |= event->ledger.nr_bursts == LEDGER_SIZE;
-	delivery->takers[delivery->nr_takers++] = event;
-}
-
-static void deliver(struct delivery *delivery, uint64_t amount)
-{
-	bool coarse = delivery->bank->coarse_times, padded = coarse && one_in(6);
-
-	if (padded)
-		sleep_ms(atoi(TWO_TICKS));
-	delivery->nr_takers = 0;
-	for_all_events(add_taker, delivery);
-	if (delivery->blocked)
-		return;
-
-	trace("burst of %llu on %s, bank %d", (unsigned long long)amount, delivery->bank->pmu,
-	      delivery->bank->index);
-	inject(delivery->bank, &delivery->burst, "count", amount);
-	for (int i = 0; i < delivery->nr_takers; i++) {
-		struct ledger *ledger = &delivery->takers[i]->ledger;
-
-		trace("  for %d", delivery->takers[i]->fd);
-		ledger->doubtful |= (coarse && !padded) << ledger->nr_bursts;
-		ledger->bursts[ledger->nr_bursts++] = amount;
-	}
-	if (padded)
-		sleep_ms(atoi(TWO_TICKS));
-}
-
-/* A burst for @event, or nearly so; or, rarely, enough of them to wrap its counter */
-static void send_traffic(struct event *event)
-{
-	struct delivery delivery;
-	struct bank *bank = event->bank;
-
-	if (is_software(event) || (bank->outage == OUTAGE_POWER && !family->is_powered(bank)))
-		return;
-
-	pin_to_cpu(pmu_cpu(bank->pmu));
-	delivery.bank = bank;
-	delivery.blocked = false;
-	family->aim(bank, &event->attr, one_in(3), &delivery.burst);
-	if (event->ledger.kind != COUNT_SUM || !one_in(400)) {
-		deliver(&delivery, 1 + random_below(MAX_BURST));
-		if (one_in(3))
-			check(event);
-		return;
-	}
-	for (int left = 4 + random_below(6); left; left--) {
-		deliver(&delivery, bank->flood - random_below(MAX_BURST));
-		sleep_us(bank->flood_us);
-	}
-}
-
-static void note_outage(struct event *event, void *data)
-{
-	struct bank *bank = data;
-
-	if (strcmp(event->bank->pmu, bank->pmu))
-		return;
-	if (bank->outage == OUTAGE_POWER)
-		event->ledger.doubtful = (1 << event->ledger.nr_bursts) - 1;
-	else
-		event->may_be_refused = true;
-}
-
-static void set_outage(struct bank *bank, bool out)
-{
-	if (!bank->outage || is_out[bank - banks] == out)
-		return;
-
-	/* No driver can survive a power cut between its check and its access. */
-	pin_to_cpu(pmu_cpu(bank->pmu));
-	trace("outage %d of %s", out, bank->pmu);
-	family->set_outage(bank, out);
-	is_out[bank - banks] = out;
-	outages += out;
-	if (out)
-		for_all_events(note_outage, bank);
-	else
-		sleep_ms(RECOVERY_MS);
-}
-
-static void end_outages(void)
-{
-	for (int i = 0; i < nr_banks; i++)
-		set_outage(&banks[i], false);
-}
-
 static void reload(void)
 {
 	struct pmu_origin origin = pmu_origin(banks->pmu);
 	int err;
 
-	trace("reload");
+	history_add("reload");
 	take_machine();
-	end_outages();
-	reloading = true;
+	machine_repair(read_all);
+	is_reloading = true;
 	close_from(0);
 	release_machine();
 
 	while ((err = module_remove(origin.module)) == -EWOULDBLOCK)
 		sleep_us(100);
 	if (err)
-		ksft_exit_fail_msg("cannot remove %s: %s\n", origin.module, strerror(-err));
+		history_fail("cannot remove %s: %s", origin.module, strerror(-err));
 	load_drivers("ours");
-	lengthen_turns();
-	reloads++;
+	nr_reloads++;
 
 	pthread_rwlock_wrlock(&machine);
-	reloading = false;
+	is_reloading = false;
 	pthread_rwlock_unlock(&machine);
 }
 
@@ -558,7 +299,7 @@ static void race_with_reload(void)
 
 	close_from(0);
 	if (self->number == nr_workers - 1 && one_in(20))
-		toggle_cpu();
+		cpu_set_online(random_below(get_nprocs_conf()), one_in(2));
 	fd = attr_open(&attr, -1, random_below(get_nprocs_conf()), NO_LEADER);
 	if (fd >= 0)
 		close(fd);
@@ -568,25 +309,27 @@ static void race_with_reload(void)
 static void change_focus(void)
 {
 	self->focus = &banks[random_below(nr_banks)];
-	self->crowd = random_below(one_in(4) ? MAX_EVENTS - 1 : 2 * self->focus->slots);
+	self->is_plain = one_in(3);
+	self->crowd = random_below(one_in(6) ? MAX_MEMBERS - 1 : 2 * self->focus->slots);
 	self->crowd = 2 + self->crowd / nr_workers;
-	close_from(one_in(2) ? self->crowd : 0);
+	close_from(one_in(3) ? self->crowd : 0);
 }
 
 static void shared_operation(void)
 {
-	static void (*const actions[])(struct event *event) = {
-		check, check, check, check, check, check, enable, enable, enable, disable, reset,
-		close_event, close_event,
+	static void (*const actions[])(struct tracked_event *event) = {
+		tracked_read, tracked_read, tracked_read, tracked_read, tracked_read, tracked_read,
+		tracked_enable, tracked_enable, tracked_enable, tracked_disable, tracked_reset,
+		close_event,
 	};
-	struct event *event = pick_entry();
+	struct tracked_event *event = pick_entry();
 
 	if (one_in(150))
 		change_focus();
 	else if (self->number == nr_workers - 1 && one_in(300))
 		toggle_cpu();
-	else if (one_in(30))
-		sleep_us(random_below(one_in(4) ? 30000 : 3000));
+	else if (one_in(20))
+		sleep_us(random_below(one_in(3) ? 40000 : 3000));
 	else if (one_in(30))
 		try_to_move(random_below(get_nprocs_conf()));
 	else if (!event->fd)
@@ -595,14 +338,28 @@ static void shared_operation(void)
 		actions[random_below(ARRAY_SIZE(actions))](event);
 }
 
+static void cause_fault(const struct bank *bank)
+{
+	uint64_t turn = turn_ms(bank, bank->least_width);
+
+	if (one_in(8))
+		machine_suspend();
+	else if (one_in(3))
+		machine_begin_outage(bank);
+	else if (one_in(2) || !clock_is_virtual())
+		machine_lose_registers(bank);
+	else
+		machine_stall(1 + random_below(one_in(2) ? turn / 8 : turn + turn / 4));
+}
+
 static void exclusive_operation(void)
 {
-	struct event *event = pick_entry();
+	struct tracked_event *event = pick_entry();
 
-	if (one_in(20))
-		end_outages();
-	else if (one_in(150))
-		set_outage(&banks[random_below(nr_banks)], true);
+	if (one_in(15))
+		machine_repair(read_all);
+	else if (one_in(60))
+		cause_fault(pick_bank());
 	else if (event->fd)
 		send_traffic(event);
 }
@@ -610,22 +367,22 @@ static void exclusive_operation(void)
 /* Returns false if it only passed the time during a reload. */
 static bool operate(void)
 {
-	bool exclusive = one_in(nr_workers > 1 ? 8 : 3), counts;
+	bool is_exclusive = one_in(nr_workers > 1 ? 8 : 3), counts;
 
-	if (exclusive)
+	if (is_exclusive)
 		take_machine();
 	else
 		pthread_rwlock_rdlock(&machine);
 
-	counts = !reloading;
-	if (reloading)
+	counts = !is_reloading;
+	if (is_reloading)
 		race_with_reload();
-	else if (exclusive)
+	else if (is_exclusive)
 		exclusive_operation();
 	else
 		shared_operation();
 
-	if (exclusive)
+	if (is_exclusive)
 		release_machine();
 	else
 		pthread_rwlock_unlock(&machine);
@@ -634,17 +391,15 @@ static bool operate(void)
 
 static void *work(void *worker)
 {
-	long steps = nr_operations / nr_workers;
-
 	self = worker;
 	random_seed(seed * MAX_THREADS + self->number);
-	pthread_rwlock_rdlock(&machine);
+	take_machine();
 	change_focus();
-	pthread_rwlock_unlock(&machine);
+	release_machine();
 
-	while (self->step < steps) {
-		self->step += operate();
-		if (!self->number && !(self->step % 1000) && (nr_workers > 1 || one_in(10)))
+	for (long step = 0; step < nr_operations / nr_workers;) {
+		step += operate();
+		if (!self->number && !(step % 1000) && (nr_workers > 1 || one_in(10)))
 			reload();
 	}
 
@@ -652,6 +407,23 @@ static void *work(void *worker)
 	close_from(0);
 	release_machine();
 	return nullptr;
+}
+
+static void report(void)
+{
+	long exact = tally.verdicts[VERDICT_UNDISTURBED] + tally.verdicts[VERDICT_WHOLE];
+
+	ksft_print_msg("hotplugs %ld, stalls %ld, resets %ld, outages %ld, suspends %ld, reloads %ld\n",
+		       (long)machine_tally.hotplugs, machine_tally.stalls, machine_tally.resets,
+		       machine_tally.outages, machine_tally.suspends, nr_reloads);
+
+	/* A run that was always disturbed, or a driver that refuses every open, proves nothing. */
+	ksft_test_result((clock_is_virtual() ? tally.verdicts[VERDICT_UNDISTURBED] : exact) >
+			 nr_operations / nr_workers / 200,
+			 "readings: exact %ld (undisturbed %ld), scaled %ld, bounded %ld, quiet %ld, EIO %ld\n",
+			 exact, (long)tally.verdicts[VERDICT_UNDISTURBED],
+			 (long)tally.verdicts[VERDICT_SCALED], (long)tally.verdicts[VERDICT_BOUNDED],
+			 (long)tally.verdicts[VERDICT_QUIET], (long)tally.failed_reads);
 }
 
 int main(int argc, char **argv)
@@ -666,12 +438,16 @@ int main(int argc, char **argv)
 
 	ksft_print_header();
 	ksft_set_plan(1);
-	ksft_print_msg("seed %lu\n", seed);
+	history_set_replay("common_random_test %lu %ld %d", seed, nr_operations, nr_workers);
 	find_banks();
-	lengthen_turns();
 	expect_in_log("no longer affine to cpu|select_fallback_rq");
 	if (family->outage_log)
 		expect_in_log(family->outage_log);
+
+	for (int i = 0; i < nr_banks; i++) {
+		steady_loads[i] = plain_burst(&banks[i], STEADY);
+		inject(&banks[i], &steady_loads[i], "rate", banks[i].top_rate);
+	}
 
 	for (int i = 0; i < nr_workers; i++) {
 		workers[i].number = i;
@@ -681,15 +457,11 @@ int main(int argc, char **argv)
 	for (int i = 0; i < nr_workers; i++)
 		pthread_join(workers[i].thread, nullptr);
 
-	self = workers;
-	end_outages();
+	machine_repair(read_all);
+	traffic("stop");
 	for (int cpu = 0; cpu < get_nprocs_conf(); cpu++)
 		cpu_set_online(cpu, true);
 
-	/* A driver that refuses everything, or never runs it, must not pass. */
-	ksft_test_result(verdicts[VERDICT_ALL] > nr_operations / nr_workers / 200,
-			 "readings with all bursts %ld, some %ld, none %ld, no traffic %ld, refused %ld; hotplugs %ld, outages %ld, reloads %ld\n",
-			 verdicts[VERDICT_ALL], verdicts[VERDICT_SOME], verdicts[VERDICT_NONE],
-			 verdicts[VERDICT_QUIET], refused_reads, hotplugs, outages, reloads);
+	report();
 	ksft_finished();
 }

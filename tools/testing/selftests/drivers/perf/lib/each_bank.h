@@ -4,7 +4,7 @@
 #define LIB_EACH_BANK_H
 
 #include "kselftest_harness.h"
-#include "reference.h"
+#include "rule.h"
 
 /* Guest time, which sleeping uses up at no cost */
 constexpr int BANK_TEST_TIMEOUT = 3600;
@@ -39,14 +39,15 @@ FIXTURE_TEARDOWN(each_bank)
 static inline bool bank_counts(const struct bank *bank)
 {
 	int fd = plain_open(bank, 0, NO_LEADER);
-	uint64_t count;
+	struct reading reading;
 
 	if (fd < 0)
 		return false;
+	let_bank_follow(bank);
 	plain_inject(bank, 0, "count", 4321);
-	count = event_count(fd);
+	reading = full_reading(bank, fd);
 	close(fd);
-	return count == 4321;
+	return is_exact(reading, 4321);
 }
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -34,7 +35,20 @@ struct pmu_origin pmu_origin(const char *pmu)
 
 bool kernel_is_patched(void)
 {
-	return strcmp(getenv("KERNEL"), "stock") && strcmp(getenv("KERNEL"), "6.12");
+	const char *kernel = getenv("KERNEL");
+
+	/* Debian's kernels go by their version. */
+	return strcmp(kernel, "stock") && !isdigit(*kernel);
+}
+
+bool kernel_strands_groups(void)
+{
+	return !strcmp(getenv("KERNEL"), "6.12-oldest");
+}
+
+bool clock_is_virtual(void)
+{
+	return !strcmp(getenv("CLOCK"), "virtual");
 }
 
 int module_remove(const char *module)

@@ -64,6 +64,7 @@ bool bank_refresh(struct bank *bank)
 	if (bank->nr_fields)
 		return true;
 
+	bank->rotation_ms = atoi(file_text(PMU_DEVICES "/%s/perf_event_mux_interval_ms", bank->pmu));
 	snprintf(path, sizeof(path), PMU_DEVICES "/%s/format", bank->pmu);
 	formats = opendir(path);
 	if (!formats)
@@ -101,12 +102,9 @@ void load_drivers(const char *set)
 		refresh_banks();
 }
 
-struct bank *sleeping_bank(const char *pmu)
+uint64_t turn_ms(const struct bank *bank, int width)
 {
-	for (struct bank *bank = banks; bank < banks + nr_banks; bank++)
-		if (bank->sleeps && !strcmp(bank->pmu, pmu))
-			return bank;
-	return nullptr;
+	return (1000ULL << width) / bank->top_rate;
 }
 
 struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr)
@@ -170,6 +168,14 @@ void field_set(const struct bank *bank, struct perf_event_attr *attr, const char
 	*word = (*word & ~(field->max << field->shift)) | (value & field->max) << field->shift;
 }
 
+bool same_config(const struct perf_event_attr *a, const struct perf_event_attr *b)
+{
+	for (int word = 0; word < CONFIG_WORDS; word++)
+		if (*config_word((void *)a, word) != *config_word((void *)b, word))
+			return false;
+	return true;
+}
+
 const char *attr_text(const struct perf_event_attr *attr)
 {
 	static thread_local char text[128];
@@ -224,11 +230,28 @@ void inject(const struct bank *bank, const struct burst *burst, const char *unit
 	family->inject(bank, burst, text);
 }
 
-void plain_inject(const struct bank *bank, int n, const char *unit, uint64_t amount)
+uint64_t inject_flood(const struct bank *bank, const struct burst *burst, uint64_t amount)
+{
+	char text[64];
+
+	snprintf(text, sizeof(text), "rate=%llu count=%llu", (unsigned long long)bank->top_rate,
+		 (unsigned long long)amount);
+	family->inject(bank, burst, text);
+	return amount * 1000 / bank->top_rate + 1;
+}
+
+struct burst plain_burst(const struct bank *bank, int n)
 {
 	struct perf_event_attr attr = plain_attr(bank, n);
 	struct burst burst;
 
 	family->aim(bank, &attr, false, &burst);
+	return burst;
+}
+
+void plain_inject(const struct bank *bank, int n, const char *unit, uint64_t amount)
+{
+	struct burst burst = plain_burst(bank, n);
+
 	inject(bank, &burst, unit, amount);
 }

@@ -25,7 +25,7 @@ enum count_kind {
 
 enum outage {
 	OUTAGE_NONE,
-	OUTAGE_FIRMWARE,	/* counting goes on, but reads may be late or refused */
+	OUTAGE_FIRMWARE,	/* counting goes on, but the driver cannot get at it */
 	OUTAGE_POWER,		/* there is no traffic, and what was not read is lost */
 };
 
@@ -46,14 +46,17 @@ struct bank {
 	const void *model;	/* the family's own */
 	bool polled;		/* a timer of the core catches its wraps */
 	bool sleeps;		/* its counters are reached by a worker */
+	bool owner_only;	/* its events open only on the CPU in cpumask */
 	bool coarse_times;	/* perf's clock moves only with the tick */
 	enum outage outage;
-	uint64_t flood;		/* a quarter turn of its narrowest counter */
-	unsigned int flood_us;	/* the shortest time in which that much can pass */
+	uint64_t top_rate;	/* the most that a test may send to one counter in a second */
+	int width;		/* of the counters of plain events; 48 if they have more bits */
+	int least_width;	/* of any counter that holds a sum */
 	uint64_t clock_hz;
 
 	/* From sysfs */
 	uint32_t type;
+	int rotation_ms;
 	struct field fields[MAX_FIELDS];
 	int nr_fields;
 };
@@ -81,9 +84,19 @@ struct family {
 		    struct burst *burst);
 	bool (*selects)(const struct bank *bank, const struct perf_event_attr *attr,
 			const struct burst *burst);
-	/* @amount is "count=N" or "rate=N". */
+	/* @amount is "count=N", "rate=N" or both. */
 	void (*inject)(const struct bank *bank, const struct burst *burst, const char *amount);
 
+	/* Are two events sure not to need different filters of the whole bank? Optional. */
+	bool (*can_coexist)(const struct bank *bank, const struct perf_event_attr *a,
+			    const struct perf_event_attr *b);
+	/* Make a plain event use a counter of the least width. Only if that is not the usual. */
+	void (*narrow)(const struct bank *bank, struct perf_event_attr *attr);
+	/* Make a plain event a peak. Only if the hardware has them. */
+	void (*make_peak)(const struct bank *bank, struct perf_event_attr *attr);
+
+	/* Put the registers back to their state at power-on. */
+	void (*lose_registers)(const struct bank *bank);
 	/* Leave the hardware as earlier software might. */
 	void (*make_dirty)(const struct bank *bank);
 	/* Only for banks that have an outage */
@@ -105,8 +118,8 @@ void find_banks(void);
 void load_drivers(const char *set);
 /* Returns false if the bank's PMU is absent. */
 bool bank_refresh(struct bank *bank);
-/* The PMU's bank that sleeps, if it has one */
-struct bank *sleeping_bank(const char *pmu);
+/* How long a counter of @width bits takes to go right round, at the bank's top rate */
+uint64_t turn_ms(const struct bank *bank, int width);
 /* The bank of @near's PMU that @attr selects, or nullptr if it is none of banks[] */
 struct bank *bank_of(const struct bank *near, const struct perf_event_attr *attr);
 
@@ -119,6 +132,7 @@ uint64_t field_get(const struct bank *bank, const struct perf_event_attr *attr, 
 void field_set(const struct bank *bank, struct perf_event_attr *attr, const char *name,
 	       uint64_t value);
 
+bool same_config(const struct perf_event_attr *a, const struct perf_event_attr *b);
 /* The config words, for a message; good until the next call */
 const char *attr_text(const struct perf_event_attr *attr);
 
@@ -131,6 +145,9 @@ struct perf_event_attr random_attr(const struct bank *bank);
 int plain_open(const struct bank *bank, int n, int leader);
 /* @unit is "count" or "rate". */
 void inject(const struct bank *bank, const struct burst *burst, const char *unit, uint64_t amount);
+/* Start @amount of traffic at the bank's top rate. Returns how many ms that will take. */
+uint64_t inject_flood(const struct bank *bank, const struct burst *burst, uint64_t amount);
+struct burst plain_burst(const struct bank *bank, int n);
 void plain_inject(const struct bank *bank, int n, const char *unit, uint64_t amount);
 
 #endif

@@ -118,11 +118,12 @@ static int cm3_find_banks(const char *board, struct bank *found)
 		found[cluster] = (struct bank) {
 			.index = cluster,
 			.slots = 2,
-			.polled = nr == 2,
+			.polled = true,
 			.coarse_times = !strcmp(board, "eyeq6h"),
 			.outage = cluster ? OUTAGE_POWER : OUTAGE_NONE,
-			.flood = 1 << 30,
-			.flood_us = 300000,
+			.top_rate = 5400000000,
+			.width = 32,
+			.least_width = 32,
 			.clock_hz = 1800000000,
 		};
 		sprintf(found[cluster].pmu, "mips_cm3_pmu_%d", cluster);
@@ -271,6 +272,12 @@ static void cm3_inject(const struct bank *bank, const struct burst *burst, const
 		(unsigned long long)burst->traits[ATTRS], amount);
 }
 
+static void cm3_lose_registers(const struct bank *bank)
+{
+	traffic("cm3-set cluster=%d ctl=0 ov=0 event=0 cycl=0 qual0=0 cnt0=0 qual1=0 cnt1=0",
+		bank->index);
+}
+
 static void cm3_make_dirty(const struct bank *bank)
 {
 	traffic("cm3-set cluster=%d event=0x0703 qual0=0x3fffffffffff qual1=0xa", bank->index);
@@ -299,6 +306,7 @@ const struct family cm3_family = {
 	.aim = cm3_aim,
 	.selects = cm3_selects,
 	.inject = cm3_inject,
+	.lose_registers = cm3_lose_registers,
 	.make_dirty = cm3_make_dirty,
 	.set_outage = cm3_set_outage,
 	.is_powered = cm3_is_powered,

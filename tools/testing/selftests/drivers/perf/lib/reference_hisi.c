@@ -17,7 +17,7 @@ constexpr int URING_EXT = 3;
 static const struct unit {
 	const char *hid;
 	int slots;
-	int width;	/* of the counters; less, if a quarter turn would take days */
+	int width;	/* the bits of a counter that are sure to be there */
 	int codes;
 	int cycles;	/* the event that no filter applies to */
 	int id_bits;
@@ -60,6 +60,7 @@ static int hisi_find_banks([[maybe_unused]] const char *board, struct bank *foun
 	while (sscanf(traffic("hisi-unit index=%d", index++), "%31s %*s %15s %d", pmu, hid,
 		      &regions) == 3) {
 		const struct unit *unit = unit_of(hid);
+		int width = unit->width < 48 ? unit->width : 48;
 
 		if (regions <= regions_seen[unit - units])
 			continue;
@@ -70,8 +71,10 @@ static int hisi_find_banks([[maybe_unused]] const char *board, struct bank *foun
 				.index = region,
 				.slots = unit->slots,
 				.model = unit,
-				.flood = 1ULL << (unit->width - 2),
-				.flood_us = 100,
+				.polled = unit->width < 64,
+				.top_rate = width == 32 ? 3600000000 : 900000000000,
+				.width = width,
+				.least_width = width,
 			};
 			strcpy(found[nr++].pmu, pmu);
 		}
@@ -265,6 +268,21 @@ static void hisi_inject(const struct bank *bank, const struct burst *burst, cons
 	traffic("hisi unit=%s region=%d %s%s", bank->pmu, bank->index, text, amount);
 }
 
+static bool hisi_can_coexist(const struct bank *bank, const struct perf_event_attr *a,
+			     const struct perf_event_attr *b)
+{
+	for (const struct field *field = bank->fields; field < bank->fields + bank->nr_fields;
+	     field++)
+		if (field_value(field, a) != field_value(field, b) && strcmp(field->name, "event"))
+			return false;
+	return true;
+}
+
+static void hisi_lose_registers(const struct bank *bank)
+{
+	traffic("hisi-reset unit=%s region=%d", bank->pmu, bank->index);
+}
+
 static void hisi_make_dirty(const struct bank *bank)
 {
 	traffic("hisi-reset unit=%s region=%d dirty=1", bank->pmu, bank->index);
@@ -285,5 +303,7 @@ const struct family hisi_family = {
 	.aim = hisi_aim,
 	.selects = hisi_selects,
 	.inject = hisi_inject,
+	.can_coexist = hisi_can_coexist,
+	.lose_registers = hisi_lose_registers,
 	.make_dirty = hisi_make_dirty,
 };

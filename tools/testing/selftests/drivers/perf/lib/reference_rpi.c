@@ -9,7 +9,9 @@
 enum { BUS, COUNTER, MASTER };
 
 constexpr int ANY_MASTER = -1;
+constexpr int RWAIT = 6;
 constexpr int RTRANS = 7;
+constexpr int RMAX = 8;
 
 static const struct chip {
 	const char *board;
@@ -51,9 +53,11 @@ static int rpi_find_banks(const char *board, struct bank *found)
 			.model = chip,
 			.polled = !vpu,
 			.sleeps = vpu,
+			.owner_only = true,
 			.outage = vpu ? OUTAGE_FIRMWARE : OUTAGE_NONE,
-			.flood = 1 << 26,
-			.flood_us = 135000,
+			.top_rate = 900000000,
+			.width = 32,
+			.least_width = 28,
 		};
 	return 2;
 }
@@ -133,6 +137,21 @@ static void rpi_inject(const struct bank *bank, const struct burst *burst, const
 		counters[burst->traits[COUNTER]].name ?: "absent", amount);
 }
 
+static void rpi_narrow(const struct bank *bank, struct perf_event_attr *attr)
+{
+	field_set(bank, attr, "counter", RWAIT);
+}
+
+static void rpi_make_peak(const struct bank *bank, struct perf_event_attr *attr)
+{
+	field_set(bank, attr, "counter", RMAX);
+}
+
+static void rpi_lose_registers(const struct bank *bank)
+{
+	traffic("axi-reset monitor=%d", bank->index);
+}
+
 static void rpi_make_dirty([[maybe_unused]] const struct bank *bank)
 {
 	traffic("dirty");
@@ -160,7 +179,10 @@ const struct family rpi_family = {
 	.aim = rpi_aim,
 	.selects = rpi_selects,
 	.inject = rpi_inject,
+	.narrow = rpi_narrow,
+	.make_peak = rpi_make_peak,
+	.lose_registers = rpi_lose_registers,
 	.make_dirty = rpi_make_dirty,
 	.set_outage = rpi_set_outage,
-	.outage_log = "Request 0x0003[08]045 returned status|firmware calls failed",
+	.outage_log = "Request 0x0003[08]045 returned status",
 };
