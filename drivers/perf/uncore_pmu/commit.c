@@ -10,6 +10,17 @@
 
 #include "internal.h"
 
+/* One that the present edit has taken off counts as active. */
+static bool has_active_member(struct uncore_group *group)
+{
+	struct uncore_event *event;
+
+	uncore_for_each_member(event, group)
+		if (uncore_is_scheduled(event) || !list_empty(&event->deleted_node))
+			return true;
+	return false;
+}
+
 /* perf's add. Returns -EAGAIN if the event does not fit. */
 int uncore_schedule_event(struct uncore_event *event)
 {
@@ -23,6 +34,10 @@ int uncore_schedule_event(struct uncore_event *event)
 		return -EAGAIN;
 	event->claim = claim;
 
+	/* While none of our members was active, perf showed the leader's time without calling us. */
+	if (!has_active_member(group))
+		group->leader_shown = event->perf->group_leader->total_time_running;
+
 	if (event->state == UNCORE_LEAVING) {
 		if (now - event->left_at <= domain->slack) {
 			event->state = event->counter ? UNCORE_COUNTING : UNCORE_JOINING;
@@ -34,10 +49,8 @@ int uncore_schedule_event(struct uncore_event *event)
 
 	event->state = UNCORE_JOINING;
 	uncore_begin_span(event, now, NULL);
-	if (list_empty(&group->node)) {
+	if (list_empty(&group->node))
 		list_add_tail(&group->node, &domain->groups);
-		group->leader_shown = event->perf->group_leader->total_time_running;
-	}
 	return 0;
 }
 
