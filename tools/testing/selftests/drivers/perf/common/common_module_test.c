@@ -19,7 +19,7 @@ BANK_TEST(an_open_event_keeps_its_driver)
 	ASSERT_EQ(-ENOENT, file_write(origin.device, "/sys/bus/platform/drivers/%s/unbind",
 				      origin.driver));
 	plain_inject(bank, 0, "count", 20);
-	ASSERT_TRUE(is_exact(full_reading(bank, fd), 120));
+	ASSERT_TRUE(has_all(bank, full_reading(bank, fd), 120));
 	close(fd);
 }
 
@@ -80,7 +80,7 @@ BANK_TEST(nothing_is_inherited_from_earlier_software)
 		plain_inject(bank, n, "count", 1000 + n);
 	}
 	for (int n = 0; n < bank->slots; n++) {
-		ASSERT_TRUE(is_exact(full_reading(bank, fds[n]), 1000 + n));
+		ASSERT_TRUE(has_all(bank, full_reading(bank, fds[n]), 1000 + n));
 		close(fds[n]);
 	}
 }

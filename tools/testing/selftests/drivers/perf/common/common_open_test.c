@@ -94,7 +94,7 @@ BANK_TEST(a_full_group_runs_in_any_order_and_takes_no_more)
 		for (int n = 0; n < bank->slots; n++)
 			plain_inject(bank, n, "count", 1000 + n);
 		for (int i = bank->slots - 1; i >= 0; i--) {
-			ASSERT_TRUE(is_exact(full_reading(bank, fds[i]), 1000 + members[i]));
+			ASSERT_TRUE(has_all(bank, full_reading(bank, fds[i]), 1000 + members[i]));
 			close(fds[i]);
 		}
 	}

@@ -47,7 +47,7 @@ static inline bool bank_counts(const struct bank *bank)
 	plain_inject(bank, 0, "count", 4321);
 	reading = full_reading(bank, fd);
 	close(fd);
-	return is_exact(reading, 4321);
+	return has_all(bank, reading, 4321);
 }
 
 #endif

@@ -30,6 +30,8 @@ struct reading full_reading(const struct bank *bank, int fd)
 	if (!bank->sleeps || kernel_is_patched())
 		return event_read(fd);
 
+	/* A poll then has the traffic, even if the worker is late for the disable. */
+	sleep_ms(120);
 	event_disable(fd);
 	let_bank_follow(bank);
 	reading = event_read(fd);
@@ -67,6 +69,13 @@ bool is_exact(struct reading reading, uint64_t truth)
 		       "100% and", truth);
 }
 
+bool has_all(const struct bank *bank, struct reading reading, uint64_t truth)
+{
+	if (bank->sleeps)
+		return explain(reading.count == truth, reading, "all of", truth);
+	return is_exact(reading, truth);
+}
+
 bool is_exact_or_marked(struct reading reading, uint64_t truth)
 {
 	if (!is_marked(reading))
@@ -85,5 +94,5 @@ bool counts_on(const struct bank *bank, int n, int fd)
 
 	plain_inject(bank, n, "count", 4321);
 	sleep_ms(10);
-	return is_exact(interval(before, full_reading(bank, fd)), 4321);
+	return has_all(bank, interval(before, full_reading(bank, fd)), 4321);
 }

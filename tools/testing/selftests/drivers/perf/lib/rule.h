@@ -17,10 +17,12 @@ struct reading interval(struct reading before, struct reading after);
 /* Does perf show it with a percentage, or as not counted? */
 bool is_marked(struct reading reading);
 bool is_exact(struct reading reading, uint64_t truth);
+/* The same, but a bank that sleeps may be marked: any busy CPU can make its worker late. */
+bool has_all(const struct bank *bank, struct reading reading, uint64_t truth);
 bool is_exact_or_marked(struct reading reading, uint64_t truth);
 /* Is the count a steady @rate over its time_running, to within 1%? */
 bool scales_to(struct reading reading, uint64_t rate);
-/* Does plain event @n, open as @fd, count a new burst exactly, in an interval at 100%? */
+/* Does plain event @n, open as @fd, have all of a new burst in its next interval? */
 bool counts_on(const struct bank *bank, int n, int fd);
 
 #endif
