@@ -60,6 +60,7 @@ struct uncore_deferred {
 	/* Reasons for the next visit, besides edits and wraps */
 	ktime_t reading_wanted_at;	/* when a user last began to wait for a reading */
 	ktime_t first_read_at;		/* when the first read since the last visit came, or 0 */
+	ktime_t read_served_at;		/* when the last visit that followed a read began */
 	bool has_atomic_readers;	/* events are being read without a wait */
 	ktime_t last_enabled_at;	/* when the youngest event began to count */
 
@@ -71,7 +72,8 @@ static ktime_t next_poll(const struct uncore_deferred *deferred)
 	ktime_t age = deferred->ended - deferred->last_enabled_at;
 
 	if (deferred->first_read_at)
-		return max(deferred->first_read_at + READ_DELAY, deferred->began + MIN_READ_GAP);
+		return max(deferred->first_read_at + READ_DELAY,
+			   deferred->read_served_at + MIN_READ_GAP);
 	if (deferred->has_atomic_readers || !deferred->pmu->perf_can_wait)
 		return deferred->ended + clamp(2 * age, MIN_POLL_GAP, MAX_POLL_GAP);
 	return KTIME_MAX;
@@ -198,8 +200,10 @@ static void record_visit(struct uncore_deferred *deferred, struct uncore_visit *
 	deferred->began = visit->began;
 	deferred->ended = visit->ended;
 	deferred->is_awaited = false;
-	if (deferred->first_read_at <= visit->began)
+	if (deferred->first_read_at && deferred->first_read_at <= visit->began) {
 		deferred->first_read_at = 0;
+		deferred->read_served_at = visit->began;
+	}
 	if (list_empty(&domain->groups))
 		deferred->has_atomic_readers = false;
 }
