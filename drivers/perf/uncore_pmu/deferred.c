@@ -258,7 +258,11 @@ void uncore_deferred_note_add(struct uncore_event *event)
 	deferred->last_enabled_at = max(deferred->last_enabled_at, enabled_at);
 
 	/* A new user need not sit out the pause for an outage that may be long over. */
-	if (!event->perf->total_time_enabled)
+	if (event->perf->total_time_enabled)
+		return;
+	if (pmu->edited_at - deferred->ended >= MIN_BACKOFF)
+		deferred->backoff = 0;
+	else
 		deferred->backoff = min(deferred->backoff, MIN_BACKOFF);
 }
 
