@@ -9,7 +9,9 @@
  */
 
 #include <linux/irq_work.h>
+#include <linux/kthread.h>
 #include <linux/minmax.h>
+#include <linux/sched.h>
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
@@ -44,8 +46,8 @@
 /* The PMU's lock guards all but the timer, the work items and the wait queue. */
 struct uncore_deferred {
 	struct uncore_pmu_core *pmu;
-	struct workqueue_struct *queue;
-	struct work_struct visit_work;
+	struct kthread_worker *worker;
+	struct kthread_work visit_work;
 	struct work_struct publish_work;
 	struct hrtimer timer;		/* queues visit_work, which perf's callbacks may not do */
 	ktime_t timer_at;		/* when it expires, or KTIME_MAX */
@@ -128,7 +130,7 @@ static enum hrtimer_restart queue_visit(struct hrtimer *timer)
 {
 	struct uncore_deferred *deferred = container_of(timer, struct uncore_deferred, timer);
 
-	queue_work(deferred->queue, &deferred->visit_work);
+	kthread_queue_work(deferred->worker, &deferred->visit_work);
 	return HRTIMER_NORESTART;
 }
 
@@ -237,10 +239,10 @@ static void visit_banks(struct uncore_deferred *deferred, bool is_forced)
 	}
 	wake_up_all(&deferred->waiters);
 	if (has_unpublished)
-		queue_work(deferred->queue, &deferred->publish_work);
+		schedule_work(&deferred->publish_work);
 }
 
-static void visit_if_due(struct work_struct *work)
+static void visit_if_due(struct kthread_work *work)
 {
 	visit_banks(container_of(work, struct uncore_deferred, visit_work), false);
 }
@@ -359,14 +361,14 @@ void uncore_deferred_stop(struct uncore_pmu_core *pmu)
 
 	irq_work_sync(&deferred->reschedule);
 	hrtimer_cancel(&deferred->timer);
-	cancel_work_sync(&deferred->visit_work);
+	kthread_cancel_work_sync(&deferred->visit_work);
 	visit_banks(deferred, true);
 	flush_work(&deferred->publish_work);
 }
 
-static void destroy_queue(void *queue)
+static void destroy_worker(void *worker)
 {
-	destroy_workqueue(queue);
+	kthread_destroy_worker(worker);
 }
 
 int uncore_deferred_init(struct uncore_pmu_core *pmu)
@@ -378,18 +380,24 @@ int uncore_deferred_init(struct uncore_pmu_core *pmu)
 	if (!deferred)
 		return -ENOMEM;
 
-	/* A worker that was bound to the owner CPU could be starved by one real-time task. */
-	deferred->queue = alloc_workqueue("%s", WQ_UNBOUND | WQ_HIGHPRI, 0, pmu->desc->name);
-	if (!deferred->queue)
-		return -ENOMEM;
+	deferred->worker = kthread_create_worker(0, "%s", pmu->desc->name);
+	if (IS_ERR(deferred->worker))
+		return PTR_ERR(deferred->worker);
+
+	/*
+	 * A real-time thread wakes on whichever CPU can run it at once. Even an unbound
+	 * workqueue can be left behind a busy real-time task for longer than a wrap.
+	 */
+	sched_set_fifo_low(deferred->worker->task);
+	wake_up_process(deferred->worker->task);
 
 	deferred->pmu = pmu;
-	INIT_WORK(&deferred->visit_work, visit_if_due);
+	kthread_init_work(&deferred->visit_work, visit_if_due);
 	INIT_WORK(&deferred->publish_work, publish_late);
 	hrtimer_setup(&deferred->timer, queue_visit, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
 	deferred->timer_at = KTIME_MAX;
 	deferred->reschedule = IRQ_WORK_INIT_HARD(reschedule);
 	init_waitqueue_head(&deferred->waiters);
 	pmu->deferred = deferred;
-	return devm_add_action_or_reset(dev, destroy_queue, deferred->queue);
+	return devm_add_action_or_reset(dev, destroy_worker, deferred->worker);
 }
