@@ -5,7 +5,10 @@
 
 #include "rpi_axi.h"
 
-/* Sources give these chips 28 or 32 bits of wait, and 24 or 28 of peak. Fewer suit both. */
+/*
+ * Sources disagree on whether these chips have 28 or 32 bits in a wait counter,
+ * and 24 or 28 in a peak. Using only the lower bits is safe either way.
+ */
 static const struct uncore_counter_type bcm283x_types[] = {
 	[RPI_AXI_ATRANS] = { 32 }, [RPI_AXI_ATWAIT] = { 28 }, [RPI_AXI_AMAX] = { 24, UNCORE_PEAK },
 	[RPI_AXI_WTRANS] = { 32 }, [RPI_AXI_WWAIT] = { 28 }, [RPI_AXI_WMAX] = { 24, UNCORE_PEAK },
@@ -39,7 +42,8 @@ static const struct rpi_axi_bus vpu_buses[] = {
 	[14] = { "vpu_sdram" },
 };
 
-#define NR_BUT_SDRAM	(ARRAY_SIZE(vpu_buses) - 1)
+/* BCM2711 and BCM2712 lack the last of these. */
+#define NR_BCM271X_VPU_BUSES	(ARRAY_SIZE(vpu_buses) - 1)
 
 static const struct rpi_axi_bus bcm283x_buses[] = {
 	[0]  = { "dma_l2" },
@@ -107,7 +111,7 @@ static const struct rpi_axi_bus bcm2711_buses[] = {
 	[7]  = { "argon" },
 	[8]  = { "h264" },
 	[9]  = { "peripheral" },
-	[10] = { "arm_uc" },
+	[10] = { "arm_uc", .beat_bytes = 16 },
 	[11] = { "arm_l2" },
 };
 
@@ -127,7 +131,7 @@ const struct rpi_axi_chip rpi_axi_bcm2711 = {
 	.name = "bcm2711",
 	.layouts = {
 		{ bcm2711_buses, ARRAY_SIZE(bcm2711_buses), GENMASK(12, 8) },
-		{ vpu_buses, NR_BUT_SDRAM, GENMASK(12, 8) },
+		{ vpu_buses, NR_BCM271X_VPU_BUSES, GENMASK(12, 8) },
 	},
 	.devices = bcm2711_devices,
 	.types = bcm271x_types,
@@ -139,8 +143,8 @@ const struct rpi_axi_chip rpi_axi_bcm2711 = {
 static const struct rpi_axi_bus bcm2712_c0_buses[] = {
 	[0]  = { "vpu_uc" },
 	[1]  = { "display" },
-	[2]  = { "v3d", .own_ids = true },
-	[3]  = { "arm", .own_ids = true },
+	[2]  = { "v3d", .has_own_ids = true },
+	[3]  = { "arm", .has_own_ids = true },
 	[4]  = { "xpt" },
 	[5]  = { "pcie_02" },
 	[6]  = { "pcie_01" },
@@ -173,8 +177,8 @@ static const struct rpi_axi_device bcm2712_c0_devices[] = {
 static const struct rpi_axi_bus bcm2712_d0_buses[] = {
 	[0] = { "vpu_uc" },
 	[1] = { "display" },
-	[2] = { "v3d", .own_ids = true },
-	[3] = { "arm", .own_ids = true },
+	[2] = { "v3d", .has_own_ids = true },
+	[3] = { "arm", .has_own_ids = true },
 	[4] = { "pcie_02" },
 	[5] = { "argon" },
 	[6] = { "emmc2" },
@@ -198,13 +202,16 @@ static const struct rpi_axi_device bcm2712_d0_devices[] = {
 	{ }
 };
 
-/* D0 compares under a mask. Its System monitor sees whole AXI IDs, with the master in [8:3]. */
+/*
+ * D0 compares IDs under a mask, which a filter must set. Its System monitor sees
+ * whole AXI IDs, which have the master's number in bits 8:3.
+ */
 static const struct rpi_axi_chip rpi_axi_bcm2712_d0 = {
 	.name = "bcm2712d0",
 	.layouts = {
 		{ bcm2712_d0_buses, ARRAY_SIZE(bcm2712_d0_buses), GENMASK(16, 11),
 		  GENMASK(26, 21) },
-		{ vpu_buses, NR_BUT_SDRAM, GENMASK(13, 8), GENMASK(23, 18) },
+		{ vpu_buses, NR_BCM271X_VPU_BUSES, GENMASK(13, 8), GENMASK(23, 18) },
 	},
 	.devices = bcm2712_d0_devices,
 	.types = bcm271x_types,
@@ -218,7 +225,7 @@ const struct rpi_axi_chip rpi_axi_bcm2712_c0 = {
 	.name = "bcm2712c0",
 	.layouts = {
 		{ bcm2712_c0_buses, ARRAY_SIZE(bcm2712_c0_buses), GENMASK(13, 8) },
-		{ vpu_buses, NR_BUT_SDRAM, GENMASK(13, 8) },
+		{ vpu_buses, NR_BCM271X_VPU_BUSES, GENMASK(13, 8) },
 	},
 	.devices = bcm2712_c0_devices,
 	.types = bcm271x_types,

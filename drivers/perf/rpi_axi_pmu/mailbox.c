@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Register accesses as tags of a firmware property message. */
+/* Register accesses, queued as the tags of a message to the firmware's property interface. */
 
 #include <linux/bits.h>
 #include <linux/errno.h>
@@ -19,6 +19,8 @@ struct tag {
 	__le32 count;
 	__le32 values[];
 };
+
+static_assert(sizeof(struct tag) == RPI_AXI_TAG_HEADER * sizeof(u32));
 
 static struct tag *add_tag(struct rpi_axi_mailbox *mailbox, u32 id, unsigned int offset,
 			   unsigned int count)
@@ -40,13 +42,28 @@ void rpi_axi_mailbox_write(struct rpi_axi_mailbox *mailbox, unsigned int offset,
 	add_tag(mailbox, RPI_FIRMWARE_SET_PERIPH_REG, offset, 1)->values[0] = cpu_to_le32(value);
 }
 
+/* Returns where the values will be once it is sent. They last until the next access is queued. */
 const __le32 *rpi_axi_mailbox_read(struct rpi_axi_mailbox *mailbox, unsigned int offset,
 				   unsigned int count)
 {
 	return add_tag(mailbox, RPI_FIRMWARE_GET_PERIPH_REG, offset, count)->values;
 }
 
-/* Success does not show that the address is alive: a dead one reads 0 and loses writes. */
+static bool was_carried_out(const struct tag *tag, size_t size)
+{
+	/* The firmware refuses an address by changing the count. */
+	if (struct_size(tag, values, le32_to_cpu(tag->count)) != size)
+		return false;
+
+	/* It skips a tag that it does not know. Only a read is known to be marked as answered. */
+	return le32_to_cpu(tag->id) != RPI_FIRMWARE_GET_PERIPH_REG ||
+	       le32_to_cpu(tag->status) & TAG_ANSWERED;
+}
+
+/*
+ * Send the queued accesses, and wait for the answer. Success does not show that
+ * there are registers at the address: a dead one reads as 0, and loses writes.
+ */
 int rpi_axi_mailbox_send(struct rpi_axi_mailbox *mailbox)
 {
 	size_t left = mailbox->used * sizeof(u32);
@@ -54,7 +71,7 @@ int rpi_axi_mailbox_send(struct rpi_axi_mailbox *mailbox)
 	int err = 0;
 
 	mailbox->used = 0;
-	if (!mailbox->one_tag)
+	if (!mailbox->one_tag_per_call)
 		err = rpi_firmware_property_list(mailbox->firmware, tag, left);
 
 	while (!err && left) {
@@ -62,11 +79,9 @@ int rpi_axi_mailbox_send(struct rpi_axi_mailbox *mailbox)
 
 		if (size > left)
 			return -EIO;
-		if (mailbox->one_tag)
+		if (mailbox->one_tag_per_call)
 			err = rpi_firmware_property_list(mailbox->firmware, tag, size);
-		/* An unknown tag is skipped, and a refused address changes the count. */
-		if (!err && (!(le32_to_cpu(tag->status) & TAG_ANSWERED) ||
-			     struct_size(tag, values, le32_to_cpu(tag->count)) != size))
+		if (!err && !was_carried_out(tag, size))
 			err = -EIO;
 		tag = (void *)tag + size;
 		left -= size;

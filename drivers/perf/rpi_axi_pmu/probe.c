@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The platform driver, and the System monitor, whose registers the CPU can reach. */
+/* The platform driver: it finds out which chip this is, and registers the PMU. */
 
 #include <linux/io.h>
 #include <linux/module.h>
@@ -10,54 +10,18 @@
 #include "rpi_axi.h"
 
 /*
- * This is slow enough for the mailbox, and short runs still rotate. It is also
- * no round number, as the turns would then keep in step with video frames.
+ * Displays, cameras and codecs make one burst a frame, and an event whose turns
+ * keep in step with the frames sees all of the bursts or none. With this period,
+ * 4 to 12 events that take turns for 10 s stay within 15% at every whole frame
+ * rate from 10 to 60 Hz. No shorter one does, and the next that does is 77 ms.
  */
 #define ROTATION_MS	27
-
-struct system_monitor {
-	struct rpi_axi_monitor monitor;
-	void __iomem *base;
-};
-
-static void system_write(struct rpi_axi_monitor *monitor, unsigned int offset, u32 value)
-{
-	writel_relaxed(value, container_of(monitor, struct system_monitor, monitor)->base + offset);
-}
-
-/* The monitor loses all its registers at once, so one watcher tells for all. */
-static bool system_kept_programming(struct system_monitor *system, const struct uncore_batch *batch)
-{
-	unsigned int watcher = __ffs(batch->was_running);
-
-	return readl(system->base + RPI_AXI_WATCHER(watcher)) == system->monitor.control[watcher];
-}
-
-static int system_access(struct rpi_axi_monitor *monitor, struct uncore_batch *batch)
-{
-	struct system_monitor *system = container_of(monitor, struct system_monitor, monitor);
-	unsigned int counter;
-
-	/*
-	 * BCM2835 can return reads from different peripherals out of order, and
-	 * readl() has the barrier that prevents it.
-	 */
-	for_each_set_bit(counter, batch->read, UNCORE_MAX_COUNTERS)
-		batch->readings[counter] =
-			readl(system->base + rpi_axi_counter_offset(monitor, counter));
-	if (uncore_readings_need_check(batch) && !system_kept_programming(system, batch))
-		return -ESTALE;
-
-	rpi_axi_program(monitor, batch);
-	rpi_axi_note_programmed(monitor, batch);
-	return 0;
-}
 
 static int rpi_axi_access(struct uncore_bank_desc *bank, struct uncore_batch *batch)
 {
 	struct rpi_axi_monitor *monitor = container_of(bank, struct rpi_axi_monitor, bank);
 
-	return bank->can_sleep ? rpi_axi_vpu_access(monitor, batch) : system_access(monitor, batch);
+	return monitor->access(monitor, batch);
 }
 
 static const struct uncore_pmu_ops rpi_axi_ops = {
@@ -65,7 +29,7 @@ static const struct uncore_pmu_ops rpi_axi_ops = {
 	.access = rpi_axi_access,
 };
 
-/* The oldest compatible serves several chips; early Pi 4 trees used it too. */
+/* The oldest compatible stands for any of these chips, so the machine's has to decide. */
 static const struct {
 	const char *machine;
 	const struct rpi_axi_chip *chip;
@@ -86,7 +50,10 @@ static const struct rpi_axi_chip *identify(struct device *dev, void __iomem *bas
 	if (!chip || !chip->with_id_mask)
 		return chip;
 
-	/* Not all bits of the mask store. The reset that follows cleans up. */
+	/*
+	 * The steppings of BCM2712 share a compatible, but only D0 stores any bit of
+	 * the ID mask. The reset of the System monitor will undo this write.
+	 */
 	writel(RPI_AXI_CTRL_ID_MASK, base + RPI_AXI_WATCHER(0));
 	return readl(base + RPI_AXI_WATCHER(0)) & RPI_AXI_CTRL_ID_MASK ? chip->with_id_mask : chip;
 }
@@ -94,23 +61,21 @@ static const struct rpi_axi_chip *identify(struct device *dev, void __iomem *bas
 static int rpi_axi_probe(struct platform_device *pdev)
 {
 	struct device *dev = &pdev->dev;
-	struct system_monitor *system;
 	struct resource *window;
 	struct rpi_axi *axi;
-	int err;
+	void __iomem *base;
 
 	axi = devm_kzalloc(dev, sizeof(*axi), GFP_KERNEL);
-	system = devm_kzalloc(dev, sizeof(*system), GFP_KERNEL);
-	if (!axi || !system)
+	if (!axi)
 		return -ENOMEM;
 
-	system->base = devm_platform_get_and_ioremap_resource(pdev, 0, &window);
-	if (IS_ERR(system->base))
-		return PTR_ERR(system->base);
+	base = devm_platform_get_and_ioremap_resource(pdev, 0, &window);
+	if (IS_ERR(base))
+		return PTR_ERR(base);
 	if (resource_size(window) < RPI_AXI_WATCHER(RPI_AXI_WATCHERS))
 		return dev_err_probe(dev, -EINVAL, "register window %pR is too short\n", window);
 
-	axi->chip = identify(dev, system->base);
+	axi->chip = identify(dev, base);
 	if (!axi->chip)
 		return dev_err_probe(dev, -ENODEV, "the root compatible names no known chip\n");
 
@@ -124,16 +89,10 @@ static int rpi_axi_probe(struct platform_device *pdev)
 		.rotation_ms = ROTATION_MS,
 		.owner_only = true,
 	};
-	system->monitor.write = system_write;
 
-	err = devm_uncore_pmu_init(&axi->pmu) ?:
-	      rpi_axi_add_monitor(axi, RPI_AXI_SYSTEM, &system->monitor) ?:
-	      rpi_axi_vpu_init(axi);
-	if (err)
-		return err;
-
-	rpi_axi_reset(&system->monitor);
-	return rpi_axi_publish(axi, RPI_AXI_SYSTEM) ?:
+	return devm_uncore_pmu_init(&axi->pmu) ?:
+	       rpi_axi_system_init(axi, base) ?:
+	       rpi_axi_vpu_init(axi) ?:
 	       devm_uncore_pmu_register(&axi->pmu) ?:
 	       rpi_axi_vpu_find_firmware(axi);
 }

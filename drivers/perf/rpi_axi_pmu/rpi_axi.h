@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Raspberry Pi AXI bus monitors. A chip has two, each a bank of three watchers,
- * and a watcher runs all its counters on one bus, or on one master of it.
+ * The Raspberry Pi's AXI bus monitors.
+ *
+ * A chip has two. The CPU reaches the System monitor directly, and the VPU
+ * monitor only through the firmware. Each has three watchers, and a watcher runs
+ * all of its counters on one bus, or on one master of that bus. To the core, a
+ * monitor is a bank, and a watcher is a slot whose code is its control word.
  */
 #ifndef RPI_AXI_H
 #define RPI_AXI_H
@@ -11,21 +15,24 @@
 
 #include <linux/perf/uncore_pmu.h>
 
+/* The register that controls a whole monitor */
 #define RPI_AXI_GEN_CTRL		0x00
 #define RPI_AXI_GEN_ENABLE		BIT(0)
 #define RPI_AXI_GEN_RESET		BIT(1)
 #define RPI_AXI_GEN_WATCH		BIT(2)
 
 #define RPI_AXI_WATCHERS		3
+#define RPI_AXI_ALL_WATCHERS		GENMASK(RPI_AXI_WATCHERS - 1, 0)
 #define RPI_AXI_WATCHER(n)		(0x40 + (n) * 0x40)
 
-/* The first register of a watcher */
+/* A watcher's first register is its control word. */
 #define RPI_AXI_CTRL_BUS		GENMASK(4, 0)
 #define RPI_AXI_CTRL_ID_MASK		GENMASK(27, 18)
 #define RPI_AXI_CTRL_FILTER		BIT(29)
 #define RPI_AXI_CTRL_ENABLE		BIT(30)
 #define RPI_AXI_CTRL_RESET		BIT(31)
 
+/* A watcher's last register. One of its bits makes rtrans count bursts instead of beats. */
 #define RPI_AXI_DEBUG			0x3c
 
 /* The values of counter=, which do not follow the order of the registers */
@@ -42,22 +49,22 @@ enum { RPI_AXI_SYSTEM, RPI_AXI_VPU, RPI_AXI_MONITORS };
 
 /**
  * struct rpi_axi_bus - What a watcher can observe
- * @name: the stem of its events
- * @beat_bytes: the size of a data beat, where it has been measured
- * @own_ids: its master makes up its own AXI IDs, so a filter means nothing
+ * @name: how the names of its events begin
+ * @beat_bytes: the size of a data beat, or 0 if nobody has measured it
+ * @has_own_ids: its master makes up its own AXI IDs, so a filter means nothing
  */
 struct rpi_axi_bus {
 	const char *name;
 	u8 beat_bytes;
-	bool own_ids;
+	bool has_own_ids;
 };
 
 /**
  * struct rpi_axi_layout - One monitor of one chip
- * @buses: by number. Higher numbers are not buses, though some of them count.
- * @nr_buses: see @buses
+ * @buses: its buses, by number
+ * @nr_buses: the length of @buses. Higher numbers are not buses, though some count.
  * @master_field: where the control word takes a master's number
- * @match_bits: what else it needs to filter
+ * @match_bits: the other bits of the control word that a filter needs
  */
 struct rpi_axi_layout {
 	const struct rpi_axi_bus *buses;
@@ -68,7 +75,12 @@ struct rpi_axi_layout {
 
 #define RPI_AXI_ANY_MASTER		(-1)
 
-/* Where a device's traffic has been seen on the System monitor */
+/**
+ * struct rpi_axi_device - Where a device's traffic has been seen on the System monitor
+ * @name: how the names of its events begin
+ * @bus: the number of its bus
+ * @master: its number on that bus, or RPI_AXI_ANY_MASTER if it has the bus to itself
+ */
 struct rpi_axi_device {
 	const char *name;
 	u8 bus;
@@ -79,13 +91,13 @@ struct rpi_axi_device {
  * struct rpi_axi_chip - One chip, or one stepping of it
  * @name: the PMU's identifier
  * @layouts: its monitors
- * @devices: ends with an empty entry
+ * @devices: the devices that have events; an empty entry ends them
  * @types: a watcher's counters
- * @nr_types: see @types
+ * @nr_types: how many of @types this chip has
  * @has_debug: watchers have the DEBUG register
  * @vpu_address: where the firmware finds the VPU monitor
  * @wrong_vpu_address: what some shipped device trees say instead
- * @with_id_mask: the chip that this one is if its watchers have an ID mask
+ * @with_id_mask: the stepping to use instead if the watchers have an ID mask
  */
 struct rpi_axi_chip {
 	const char *name;
@@ -102,17 +114,17 @@ struct rpi_axi_chip {
 /**
  * struct rpi_axi_monitor - What the two monitors have in common
  * @bank: the core's view of it
- * @chip: the chip that it is part of
+ * @access: carries out a batch, as &uncore_pmu_ops.access does
  * @write: writes one of its registers, or queues that write
- * @control: the control words that its running watchers were given
- * @works: it can be reached, so events may use it
+ * @has_debug: its watchers have the DEBUG register, and we are able to write it
+ * @is_reachable: it answers, so events may use it
  */
 struct rpi_axi_monitor {
 	struct uncore_bank_desc bank;
-	const struct rpi_axi_chip *chip;
+	int (*access)(struct rpi_axi_monitor *monitor, struct uncore_batch *batch);
 	void (*write)(struct rpi_axi_monitor *monitor, unsigned int offset, u32 value);
-	u32 control[RPI_AXI_WATCHERS];
-	bool works;
+	bool has_debug;
+	bool is_reachable;
 };
 
 struct rpi_axi {
@@ -139,14 +151,12 @@ int rpi_axi_publish(struct rpi_axi *axi, unsigned int monitor);
 /* monitor.c */
 int rpi_axi_add_monitor(struct rpi_axi *axi, unsigned int index, struct rpi_axi_monitor *monitor);
 unsigned int rpi_axi_counter_offset(const struct rpi_axi_monitor *monitor, unsigned int counter);
-void rpi_axi_reset(struct rpi_axi_monitor *monitor);
 void rpi_axi_program(struct rpi_axi_monitor *monitor, const struct uncore_batch *batch);
-void rpi_axi_note_programmed(struct rpi_axi_monitor *monitor, const struct uncore_batch *batch);
 
-/* vpu_access.c */
-int rpi_axi_vpu_access(struct rpi_axi_monitor *monitor, struct uncore_batch *batch);
+/* system.c */
+int rpi_axi_system_init(struct rpi_axi *axi, void __iomem *base);
 
-/* vpu_probe.c: the first before the PMU is registered, and the second after that */
+/* vpu_probe.c: call the first before the PMU is registered, and the second afterwards. */
 int rpi_axi_vpu_init(struct rpi_axi *axi);
 int rpi_axi_vpu_find_firmware(struct rpi_axi *axi);
 

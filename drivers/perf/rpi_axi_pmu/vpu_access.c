@@ -1,24 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A visit to the VPU monitor, as a firmware call that can fail in many ways. */
+/*
+ * Carrying out a batch on the VPU monitor, with one call to the firmware.
+ *
+ * The call reads the watchers, changes them, and reads them again. Firmware can
+ * report success and yet make up the data. The watchers' control words expose
+ * that, as they expose lost registers, and they come with the counters for free.
+ */
 
 #include "vpu.h"
 
-/* From the first watcher's control word to the last one's last counter */
-#define WATCHER_WORDS		44
-
 static const __le32 *read_watchers(struct rpi_axi_vpu *vpu)
 {
-	return rpi_axi_mailbox_read(&vpu->mailbox, RPI_AXI_WATCHER(0), WATCHER_WORDS);
+	return rpi_axi_mailbox_read(&vpu->mailbox, RPI_AXI_WATCHER(0), RPI_AXI_LONGEST_READ);
 }
 
-static u32 word_at(const __le32 *watchers, unsigned int offset)
+/* Pick one register from the result of read_watchers(). */
+static u32 register_at(const __le32 *watchers, unsigned int offset)
 {
 	return le32_to_cpu(watchers[(offset - RPI_AXI_WATCHER(0)) / sizeof(u32)]);
 }
 
-void rpi_axi_vpu_write(struct rpi_axi_monitor *monitor, unsigned int offset, u32 value)
+/* Only the fields that we set are compared, as the other bits are unknown on the oldest chips. */
+static bool has_setting(const struct rpi_axi_vpu *vpu, const __le32 *watchers,
+			unsigned int watcher, u32 control)
 {
-	rpi_axi_mailbox_write(&to_rpi_axi_vpu(monitor)->mailbox, offset, value);
+	const struct rpi_axi_layout *layout = &vpu->axi->chip->layouts[RPI_AXI_VPU];
+	u32 fields = RPI_AXI_CTRL_RESET | RPI_AXI_CTRL_ENABLE | RPI_AXI_CTRL_FILTER |
+		     RPI_AXI_CTRL_BUS | layout->master_field | layout->match_bits;
+
+	return (register_at(watchers, RPI_AXI_WATCHER(watcher)) & fields) == control;
 }
 
 static bool kept_programming(const struct rpi_axi_vpu *vpu, const struct uncore_batch *batch,
@@ -27,52 +37,58 @@ static bool kept_programming(const struct rpi_axi_vpu *vpu, const struct uncore_
 	unsigned int i;
 
 	for_each_set_bit(i, &batch->was_running, RPI_AXI_WATCHERS)
-		if (word_at(watchers, RPI_AXI_WATCHER(i)) != vpu->monitor.control[i])
+		if (!has_setting(vpu, watchers, i, vpu->control[i]))
 			return false;
 	return true;
 }
 
-static bool took_programming(const struct uncore_batch *batch, const __le32 *watchers)
+static bool took_programming(const struct rpi_axi_vpu *vpu, const struct uncore_batch *batch,
+			     const __le32 *watchers, u32 gen_ctrl)
 {
-	for (int i = 0; i < RPI_AXI_WATCHERS; i++) {
-		u32 control = word_at(watchers, RPI_AXI_WATCHER(i));
+	unsigned int i;
 
-		if (batch->running & BIT(i) ? control != batch->slots[i].code :
-					      !(control & RPI_AXI_CTRL_RESET))
+	/* If no watcher runs, only this bit tells the answer from the zeroes of a dead address. */
+	if (!batch->running)
+		return register_at(watchers, RPI_AXI_WATCHER(0)) & RPI_AXI_CTRL_RESET;
+
+	for_each_set_bit(i, &batch->running, RPI_AXI_WATCHERS)
+		if (!has_setting(vpu, watchers, i, batch->slots[i].code))
 			return false;
-	}
-	return true;
+	return gen_ctrl & RPI_AXI_GEN_ENABLE;
 }
 
-/*
- * One message reads the watchers, changes them, and reads them again. Firmware
- * can report success and make up the data. The control words show that, as they
- * show lost registers, and they come with the counters at no cost.
- */
-static int exchange(struct rpi_axi_vpu *vpu, struct uncore_batch *batch)
+/* Make one attempt at @batch. Returns -ESTALE if the watchers were not as we had left them. */
+int rpi_axi_vpu_call(struct rpi_axi_vpu *vpu, struct uncore_batch *batch)
 {
-	const __le32 *before = NULL, *after = NULL;
-	unsigned int counter;
+	const __le32 *before = NULL, *after = NULL, *gen_ctrl = NULL;
+	struct rpi_axi_monitor *monitor = &vpu->monitor;
+	unsigned int i;
 	int err;
 
-	if (!bitmap_empty(batch->read, UNCORE_MAX_COUNTERS))
+	if (batch->was_running)
 		before = read_watchers(vpu);
-	rpi_axi_program(&vpu->monitor, batch);
-	if (batch->start || !before)
+	rpi_axi_program(monitor, batch);
+	if (batch->start || batch->reset) {
 		after = read_watchers(vpu);
+		gen_ctrl = rpi_axi_mailbox_read(&vpu->mailbox, RPI_AXI_GEN_CTRL, 1);
+	}
 
 	err = rpi_axi_mailbox_send(&vpu->mailbox);
 	if (err)
 		return err;
-	if (before && !kept_programming(vpu, batch, before))
+	if (!kept_programming(vpu, batch, before))
 		return -ESTALE;
-	if (after && !took_programming(batch, after))
+	if (after && !took_programming(vpu, batch, after, le32_to_cpu(*gen_ctrl)))
 		return -EIO;
 
-	for_each_set_bit(counter, batch->read, UNCORE_MAX_COUNTERS)
-		batch->readings[counter] =
-			word_at(before, rpi_axi_counter_offset(&vpu->monitor, counter));
-	rpi_axi_note_programmed(&vpu->monitor, batch);
+	for_each_set_bit(i, batch->read, UNCORE_MAX_COUNTERS)
+		batch->readings[i] = register_at(before, rpi_axi_counter_offset(monitor, i));
+
+	/* The second read is a baseline, so the counts do not depend on the reset. */
+	for_each_set_bit(i, batch->restarted, UNCORE_MAX_COUNTERS)
+		batch->initial[i] = register_at(after, rpi_axi_counter_offset(monitor, i));
+	for_each_set_bit(i, &batch->start, RPI_AXI_WATCHERS)
+		vpu->control[i] = batch->slots[i].code;
 	return 0;
 }
 
@@ -86,7 +102,7 @@ static bool can_repeat(const struct rpi_axi_vpu *vpu, const struct uncore_batch 
 	unsigned int i;
 
 	for_each_set_bit(i, &restarting, RPI_AXI_WATCHERS)
-		if (batch->slots[i].code == vpu->monitor.control[i])
+		if (batch->slots[i].code == vpu->control[i])
 			return false;
 	return true;
 }
@@ -94,13 +110,18 @@ static bool can_repeat(const struct rpi_axi_vpu *vpu, const struct uncore_batch 
 int rpi_axi_vpu_access(struct rpi_axi_monitor *monitor, struct uncore_batch *batch)
 {
 	struct rpi_axi_vpu *vpu = to_rpi_axi_vpu(monitor);
-	int err = exchange(vpu, batch);
+	int err = rpi_axi_vpu_call(vpu, batch);
 
 	/* The core would try again only later, which is too late for an event's last reading. */
 	if (err && err != -ETIMEDOUT && !vpu->is_failing && can_repeat(vpu, batch))
-		err = exchange(vpu, batch);
+		err = rpi_axi_vpu_call(vpu, batch);
 	vpu->is_failing = err;
 
-	/* To the core, -ENODEV would mean that there is no traffic. */
+	/* To the core, the firmware driver's -ENODEV would mean that there is no traffic. */
 	return !err || err == -ESTALE ? err : -EIO;
+}
+
+void rpi_axi_vpu_write(struct rpi_axi_monitor *monitor, unsigned int offset, u32 value)
+{
+	rpi_axi_mailbox_write(&to_rpi_axi_vpu(monitor)->mailbox, offset, value);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding out whether, and how, the firmware can reach the VPU monitor. */
 
+#include <linux/bitfield.h>
 #include <linux/cleanup.h>
 #include <linux/of.h>
 #include <linux/of_address.h>
@@ -13,41 +14,74 @@ static u32 find_address(struct rpi_axi *axi)
 {
 	u64 address;
 
-	/* Untranslated: it is the VideoCore that uses it. */
+	/* The address is not translated, as it is the VideoCore that uses it. */
 	if (of_property_read_reg(axi->pmu.parent->of_node, 1, &address, NULL) ||
 	    address == axi->chip->wrong_vpu_address)
 		return axi->chip->vpu_address;
 	return address;
 }
 
-/* Send what is queued, and then see that the monitor's enable bit has the value @enable. */
-static bool reads_back(struct rpi_axi_mailbox *mailbox, u32 enable)
+/* Old firmware accepts addresses at which there is nothing, so see that a write stays. */
+static bool is_alive(struct rpi_axi_mailbox *mailbox)
 {
-	const __le32 *value = rpi_axi_mailbox_read(mailbox, RPI_AXI_GEN_CTRL, 1);
+	const __le32 *gen_ctrl;
 
-	return !rpi_axi_mailbox_send(mailbox) &&
-	       (le32_to_cpu(*value) & RPI_AXI_GEN_ENABLE) == enable;
+	rpi_axi_mailbox_write(mailbox, RPI_AXI_GEN_CTRL, RPI_AXI_GEN_ENABLE);
+	gen_ctrl = rpi_axi_mailbox_read(mailbox, RPI_AXI_GEN_CTRL, 1);
+	return !rpi_axi_mailbox_send(mailbox) && le32_to_cpu(*gen_ctrl) & RPI_AXI_GEN_ENABLE;
 }
 
-static bool test_and_reset(struct rpi_axi_vpu *vpu)
+/* If the firmware refuses these registers, no other software can have changed them either. */
+static bool can_write_debug(struct rpi_axi_mailbox *mailbox)
+{
+	for (int i = 0; i < RPI_AXI_WATCHERS; i++)
+		rpi_axi_mailbox_write(mailbox, RPI_AXI_WATCHER(i) + RPI_AXI_DEBUG, 0);
+	return !rpi_axi_mailbox_send(mailbox);
+}
+
+/* Make the longest calls that counting will make: start all watchers, restart them, and stop. */
+static bool passes_rehearsal(struct rpi_axi_vpu *vpu)
+{
+	struct uncore_slot slots[RPI_AXI_WATCHERS] = {};
+	struct uncore_batch batch = {
+		.reset = true,
+		.start = RPI_AXI_ALL_WATCHERS,
+		.running = RPI_AXI_ALL_WATCHERS,
+		.slots = slots,
+	};
+
+	for (int i = 0; i < RPI_AXI_WATCHERS; i++)
+		slots[i].code = RPI_AXI_CTRL_ENABLE | FIELD_PREP(RPI_AXI_CTRL_BUS, i);
+	if (rpi_axi_vpu_call(vpu, &batch))
+		return false;
+
+	batch.reset = false;
+	batch.was_running = RPI_AXI_ALL_WATCHERS;
+	batch.stop = RPI_AXI_ALL_WATCHERS;
+	if (rpi_axi_vpu_call(vpu, &batch))
+		return false;
+
+	batch.start = 0;
+	batch.running = 0;
+	return !rpi_axi_vpu_call(vpu, &batch);
+}
+
+static bool find_way_to_call(struct rpi_axi_vpu *vpu)
 {
 	struct rpi_axi_mailbox *mailbox = &vpu->mailbox;
 
-	/* Old firmware accepts addresses at which there is nothing. */
-	mailbox->one_tag = true;
-	rpi_axi_mailbox_write(mailbox, RPI_AXI_GEN_CTRL, RPI_AXI_GEN_ENABLE);
-	if (!reads_back(mailbox, RPI_AXI_GEN_ENABLE))
+	mailbox->one_tag_per_call = true;
+	if (!is_alive(mailbox))
 		return false;
+	vpu->monitor.has_debug = vpu->axi->chip->has_debug && can_write_debug(mailbox);
 
-	/* Several tags in one message are documented, but nobody has tried these. */
-	mailbox->one_tag = false;
-	rpi_axi_reset(&vpu->monitor);
-	if (reads_back(mailbox, 0))
+	/* A call may have several tags, but nobody has tried that with these tags on a board. */
+	mailbox->one_tag_per_call = false;
+	if (passes_rehearsal(vpu))
 		return true;
 
-	mailbox->one_tag = true;
-	rpi_axi_reset(&vpu->monitor);
-	return reads_back(mailbox, 0);
+	mailbox->one_tag_per_call = true;
+	return passes_rehearsal(vpu);
 }
 
 /* Returns -EPROBE_DEFER while the firmware driver is not bound. */
@@ -65,7 +99,7 @@ static int attach(struct rpi_axi_vpu *vpu)
 		return node ? -EPROBE_DEFER : -ENODEV;
 
 	vpu->mailbox.base = find_address(axi);
-	if (test_and_reset(vpu))
+	if (find_way_to_call(vpu))
 		return rpi_axi_publish(axi, RPI_AXI_VPU);
 
 	dev_notice(axi->pmu.parent,
@@ -129,6 +163,7 @@ int rpi_axi_vpu_init(struct rpi_axi *axi)
 		return -ENOMEM;
 
 	vpu->axi = axi;
+	vpu->monitor.access = rpi_axi_vpu_access;
 	vpu->monitor.write = rpi_axi_vpu_write;
 	vpu->monitor.bank.can_sleep = true;
 	mutex_init(&vpu->attach_lock);

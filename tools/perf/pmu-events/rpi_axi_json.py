@@ -84,9 +84,10 @@ DEVICES: Stems = {
     "writeback1": (PI5_C0, "display writeback 1"),
 }
 
-# Only the width of sd_dma has been measured. These are that bus and its devices.
+# The width of only two buses has been measured. These are those buses and their devices.
 BEAT_BYTES = 16
-CHIPS_WITH_BYTES = {"sd_dma": PI5, "sdcard": PI5, "dma0": PI5, "dma1": PI5_C0}
+CHIPS_WITH_BYTES = {"arm_uc": PI4, "cpu": PI4,
+                    "sd_dma": PI5, "sdcard": PI5, "dma0": PI5, "dma1": PI5_C0}
 
 SUFFIXES = {
     "atrans": "Transactions (bursts), reads and writes together",

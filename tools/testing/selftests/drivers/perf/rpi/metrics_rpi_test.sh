@@ -48,7 +48,7 @@ function inject(monitor, bus, master, counter, times,    amount) {
 function want(name, value) { printf "%s %f\n", name, value >"/tmp/wanted" }
 function want_rates(name, bus_name, reads, writes) {
 	want(name "_read_beats", reads); want(name "_write_beats", writes)
-	if (bus_name != "sd_dma") return
+	if (bus_name != "sd_dma" && bus_name != "arm_uc") return
 	want(name "_read_bandwidth", reads * 16e-6); want(name "_write_bandwidth", writes * 16e-6)
 }
 function load_bus(monitor, bus, stem,    name, reads, writes, bursts) {
@@ -107,6 +107,8 @@ check "devices" multiplexes 'axi_dev_.*_beats' -M AxiDevices sleep 1
 check "all metrics at once" multiplexes '.*' -M \
 	"AxiBuses,AxiDevices,AxiWaits,AxiVpuBuses,AxiVpuWaits$(grep -q _bandwidth /tmp/wanted &&
 		echo ,AxiBytes)" sleep 5
+check "both monitors at once" runs_all_the_time 'axi_bus_(vpu_)?system_l2_.*' \
+	-M axi_bus_system_l2,axi_bus_vpu_system_l2 sleep 1
 case $BOARD in
 pi5-*)
 	traffic stop

@@ -46,6 +46,20 @@ static void expect_count(struct __test_metadata *_metadata, int fd, const char *
 	close(fd);
 }
 
+/* The layout of the posted driver, which users have in their scripts as config= */
+static uint64_t posted_config(int monitor, int bus, int counter)
+{
+	return monitor << 9 | bus << 4 | counter;
+}
+
+static uint64_t config_of(const char *stem, int counter)
+{
+	struct perf_event_attr attr;
+
+	event_parse(&attr, RPI_PMU "/%s_%s/", stem, rpi_suffixes[counter]);
+	return attr.config;
+}
+
 static void check_bus(struct __test_metadata *_metadata, int monitor, int bus)
 {
 	const char *stem = rpi_chip()->buses[monitor][bus];
@@ -53,10 +67,8 @@ static void check_bus(struct __test_metadata *_metadata, int monitor, int bus)
 
 	for (int counter = 0; counter < rpi_chip()->nr_counters; counter++) {
 		const char *suffix = rpi_suffixes[counter];
-		char posted[64];
 
-		sprintf(posted, "monitor=%d,bus=%d,counter=%d", monitor, bus, counter);
-		ASSERT_STREQ(posted, file_text(RPI_EVENTS "/%s_%s", stem, suffix) ?: stem);
+		ASSERT_EQ(posted_config(monitor, bus, counter), config_of(stem, counter));
 		fds[counter] = rpi_open("%s_%s", stem, suffix);
 	}
 	load_all_buses(monitor, bus, bus);
@@ -83,8 +95,12 @@ TEST(devices)
 		bool has_master = device->master != RPI_OWN_IDS;
 		int bus = rpi_bus(device->bus), fds[4];
 
-		for (int i = 0; i < nr_transfers(); i++)
+		for (int i = 0; i < nr_transfers(); i++) {
+			EXPECT_EQ(posted_config(RPI_SYSTEM, bus, transfers[i]) |
+				  (has_master ? device->master + 1 : 0) << 17,
+				  config_of(device->name, transfers[i]));
 			fds[i] = rpi_open("%s_%s", device->name, rpi_suffixes[transfers[i]]);
+		}
 		load_all_buses(RPI_SYSTEM, bus, has_master ? device->master : 23);
 		for (int master = 0; master < rpi_chip()->nr_masters; master++)
 			if (has_master && master != device->master)
@@ -105,18 +121,33 @@ static void check_bytes(struct __test_metadata *_metadata, const char *stem, cha
 	EXPECT_STREQ("Bytes", file_text(RPI_EVENTS "/%s_%cbytes.unit", stem, way) ?: stem);
 }
 
-/* The only beat size that was measured is that of sd_dma. */
-TEST(no_other_events_but_bytes_on_sd_dma)
+/* Performance Co-Pilot, for one, takes every value as hexadecimal. */
+TEST(values_are_hexadecimal)
 {
+	glob_t files;
+
+	ASSERT_EQ(0, glob(RPI_EVENTS "/*", 0, nullptr, &files));
+	for (int i = 0; i < files.gl_pathc; i++) {
+		const char *text = file_text("%s", files.gl_pathv[i]);
+
+		for (const char *at = text; (at = strchr(at, '=')); at++)
+			ASSERT_EQ(0, strncmp(at, "=0x", 3))
+				TH_LOG("%s: %s", files.gl_pathv[i], text);
+	}
+}
+
+TEST(no_other_events_but_bytes_where_a_beat_was_measured)
+{
+	const char *measured = rpi_is("bcm2711") ? "arm_uc" : "sd_dma";
 	int expected = rpi_chip()->nr_posted_events, with_scale = 0, listed = 0, scales = 0;
 	const char *stems[8];
 	glob_t files;
 
-	if (rpi_bus("sd_dma") >= 0)
-		stems[with_scale++] = "sd_dma";
+	if (rpi_bus(measured) >= 0)
+		stems[with_scale++] = measured;
 	for (const struct rpi_device *device = rpi_chip()->devices; device->name; device++) {
 		expected += nr_transfers();
-		if (!strcmp(device->bus, "sd_dma"))
+		if (!strcmp(device->bus, measured))
 			stems[with_scale++] = device->name;
 	}
 	for (int i = 0; i < with_scale; i++) {

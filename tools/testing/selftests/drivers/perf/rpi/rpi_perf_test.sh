@@ -30,6 +30,12 @@ intervals() {
 		awk -F ';' -v event="$p/$event/" '$4 == event { print $2 }' /tmp/intervals
 }
 
+# refused PERF_STAT_ARG...: perf shows no count
+refused() {
+	perf stat -x ';' "$@" true 2>/tmp/refused
+	! grep '^[0-9]' /tmp/refused && grep -q -E 'Invalid argument|not supported' /tmp/refused
+}
+
 total() {
 	awk '{ sum += $1 } END { printf "%.0f", sum }'
 }
@@ -69,6 +75,9 @@ pi4() {
 		"$(bursts 10 30:atrans:1 30:wtrans:2 30:rtrans:3 30:wmax:4 30:rpend:5)" \
 		-e $p/arm_uc_atrans/ -e $p/arm_uc_wtrans/ -e $p/arm_uc_rtrans/ -e $p/arm_uc_wmax/ \
 		-e $p/arm_uc_rpend/
+	shows "bytes" "16777216 32 16777232" \
+		"$(bursts 10 30:rtrans:1048576 30:wtrans:2 1:rtrans:1)" \
+		-e cpu_rbytes,cpu_wbytes,arm_uc_rbytes
 	shows "master 0" "500 0 70" "$(bursts 6 0:rtrans:500; bursts 10 30:rtrans:70)" \
 		-e $p/hvs_rtrans,filter=0,filter_en=1/ -e $p/arm_uc_rtrans,filter=0,filter_en=1/ \
 		-e $p/arm_uc_rtrans,filter=0/
@@ -104,6 +113,7 @@ esac
 
 check "perf list shows every event" equal "$(perf list --raw-dump pmu | xargs -n 1 | grep -c "^$p/")" \
 	"$(find /sys/bus/event_source/devices/$p/events/ -type f ! -name '*.*' | wc -l)"
+check "several CPUs cannot multiply a count" refused -C 0-3 -e $p/cpu_rtrans/
 check "waits wrap under -I" even_across_wraps wwait 3
 check "beats wrap under -I" even_across_wraps wtrans 4
 check "overlapping runs share a peak" overlapping_runs_share_a_peak "$cpu" "$cpu_bus"

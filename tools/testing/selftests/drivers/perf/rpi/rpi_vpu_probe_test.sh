@@ -8,7 +8,7 @@ expect_in_log 'Request 0x0003[08]045 returned status'
 
 # counts_burst MONITOR
 counts_burst() {
-	equal "$(counts -e "rpi_axi_pmu/monitor=$1,bus=1,counter=7/" -- sh -c \
+	equal "$(counts --no-scale -e "rpi_axi_pmu/monitor=$1,bus=1,counter=7/" -- sh -c \
 		"sleep 0.1; traffic axi monitor=$1 bus=1 counter=rtrans count=1234; sleep 0.2")" 1234
 }
 
@@ -40,7 +40,7 @@ if [ $# = 1 ]; then
 	finish
 fi
 
-for tags in first fail all; do
+for tags in first fail short all; do
 	traffic firmware tags=$tags
 	traffic dirty
 	reload
