@@ -190,7 +190,7 @@ static void plan_readings(struct uncore_event *event)
 	if (event->state == UNCORE_LEAVING && event->left_for_good)
 		bank->has_last_reading = true;
 
-	/* A bank that was off has no counter to read. An attempt to reset it shows if it still is. */
+	/* A bank that was off has no counter to read. Trying to reset it shows if it still is. */
 	if (event->state != UNCORE_IDLE && bank->off_since != KTIME_MAX)
 		batch->reset = true;
 }

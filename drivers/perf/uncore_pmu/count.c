@@ -408,7 +408,8 @@ void uncore_publish(struct uncore_event *event, ktime_t current_since)
 		publish_time(event, lag_of(event, current_since));
 	} else if (!shows_group_times(perf)) {
 		/* perf would scale a peak or a level up, for the time that a migration took. */
-		perf_event_adjust_time(perf, 0, perf->total_time_enabled - perf->total_time_running);
+		perf_event_adjust_time(perf, 0,
+				       perf->total_time_enabled - perf->total_time_running);
 	}
 	uncore_note_times(event);
 }

@@ -91,7 +91,7 @@ static ktime_t next_visit(const struct uncore_deferred *deferred)
 	if (deferred->pmu->is_suspended || (!is_in_use && !uncore_has_changes(domain)))
 		return KTIME_MAX;
 
-	/* With no event left, all that is at stake is to stop the counters. Give that up in time. */
+	/* With no event left, a visit would only stop the counters. Give that up in time. */
 	if (deferred->backoff)
 		return is_in_use || deferred->backoff < MAX_BACKOFF ?
 		       deferred->ended + deferred->backoff : KTIME_MAX;

@@ -72,7 +72,7 @@ struct uncore_domain {
 	struct uncore_pmu_core *pmu;
 	struct list_head banks;
 	struct list_head groups;	/* those that have a member that is not idle */
-	ktime_t slack;			/* how late a visit may follow an edit; 0 unless it sleeps */
+	ktime_t slack;			/* how late a visit may be for an edit; 0 if direct */
 };
 
 struct uncore_bank {

@@ -24,10 +24,11 @@
  */
 int uncore_refuse(const struct uncore_request *request, int err, const char *fmt, ...)
 {
-	const struct uncore_event *event = container_of_const(request, struct uncore_event, request);
+	const struct uncore_event *event;
 	char reason[256];
 	va_list args;
 
+	event = container_of_const(request, struct uncore_event, request);
 	va_start(args, fmt);
 	vsnprintf(reason, sizeof(reason), fmt, args);
 	va_end(args);
@@ -54,7 +55,8 @@ static int check_attr(struct uncore_pmu_core *pmu, struct uncore_event *event)
 		return uncore_refuse(&event->request, -EOPNOTSUPP,
 				     "it counts the whole machine, not a task; use perf stat -a");
 	if (perf->cpu < 0)
-		return uncore_refuse(&event->request, -EINVAL, "it needs a CPU; use that in cpumask");
+		return uncore_refuse(&event->request, -EINVAL,
+				     "it needs a CPU; use the one in cpumask");
 
 	for (unsigned int word = 0; word < UNCORE_CONFIG_WORDS; word++) {
 		u64 unknown = uncore_config(&perf->attr, word) & ~pmu->known_bits[word];

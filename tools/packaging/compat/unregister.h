@@ -35,7 +35,7 @@ static inline void uncore_unregister_when_unused(struct pmu *pmu)
 	while (uncore_context_in_use(pmu))
 		msleep(100);
 
-	/* The rotation timer outlives the last event. Before 6.12.123 and 7.3.10, perf forgot it. */
+	/* The rotation timer outlives the events. Before 6.12.123 and 7.3.10, perf forgot it. */
 	for_each_possible_cpu(cpu)
 		hrtimer_cancel(&uncore_cpu_context(pmu, cpu)->hrtimer);
 

@@ -17,14 +17,15 @@
 /* Longer than a bank that sleeps needs to catch up, even after a failure */
 #define CATCH_UP_MS	200
 
-#define EXPECT_EXACT(test, event, expected) do {			\
+/* These need a variable "test". They are macros so that a failure names the caller's line. */
+#define EXPECT_EXACT(event, expected) do {				\
 	struct fake_reading reading = fake_read(event);			\
 									\
 	KUNIT_EXPECT_EQ(test, reading.count, expected);			\
 	KUNIT_EXPECT_EQ(test, reading.running, reading.enabled);	\
 } while (0)
 
-#define EXPECT_PARTIAL(test, event, expected) do {			\
+#define EXPECT_PARTIAL(event, expected) do {				\
 	struct fake_reading reading = fake_read(event);			\
 									\
 	KUNIT_EXPECT_EQ(test, reading.count, expected);			\
@@ -49,7 +50,7 @@ static void counters_of_every_width_extend_to_64_bits(struct kunit *test)
 
 	for (u64 steps = 1; steps <= 5; steps++) {
 		fake_traffic(fake, 1, FAKE_SUM, step);
-		EXPECT_EXACT(test, event, steps * step);
+		EXPECT_EXACT(event, steps * step);
 	}
 }
 
@@ -62,7 +63,7 @@ static void an_unread_counter_is_polled_before_it_can_wrap(struct kunit *test)
 		fake_traffic(fake, 1, FAKE_SUM, BIT_ULL(29));
 		msleep(100);
 	}
-	EXPECT_EXACT(test, event, 10 * BIT_ULL(29));
+	EXPECT_EXACT(event, 10 * BIT_ULL(29));
 }
 
 static void only_a_scheduled_sum_is_polled(struct kunit *test)
@@ -91,8 +92,8 @@ static void joining_a_slot_costs_one_read_and_disturbs_nobody(struct kunit *test
 	KUNIT_EXPECT_EQ(test, fake->nr_reads, 1);
 
 	fake_traffic(fake, 1, FAKE_SUM, 70);
-	EXPECT_EXACT(test, first, 75);
-	EXPECT_EXACT(test, second, 70);
+	EXPECT_EXACT(first, 75);
+	EXPECT_EXACT(second, 70);
 }
 
 static void a_rising_reading_needs_no_check_unless_it_is_the_last(struct kunit *test)
@@ -124,9 +125,9 @@ static void a_new_peak_saves_the_other_counts_of_its_slot(struct kunit *test)
 	fake_traffic(fake, 1, FAKE_SUM, 11);
 	fake_traffic(fake, 1, FAKE_PEAK, 40);
 
-	EXPECT_EXACT(test, sum, 111);
-	EXPECT_EXACT(test, old_peak, 90);
-	EXPECT_EXACT(test, new_peak, 40);
+	EXPECT_EXACT(sum, 111);
+	EXPECT_EXACT(old_peak, 90);
+	EXPECT_EXACT(new_peak, 40);
 }
 
 static void a_level_is_its_last_reading(struct kunit *test)
@@ -135,9 +136,9 @@ static void a_level_is_its_last_reading(struct kunit *test)
 	struct perf_event *event = fake_open(fake, 1, FAKE_LEVEL);
 
 	fake_traffic(fake, 1, FAKE_LEVEL, 9);
-	EXPECT_EXACT(test, event, 9);
+	EXPECT_EXACT(event, 9);
 	fake_traffic(fake, 1, FAKE_LEVEL, 2);
-	EXPECT_EXACT(test, event, 2);
+	EXPECT_EXACT(event, 2);
 }
 
 /* @fault must cost the span since the last read, and no more. */
@@ -150,7 +151,7 @@ static void expect_one_span_lost(struct kunit *test, void (*fault)(struct fake_p
 
 	fake_traffic(fake, 1, FAKE_SUM, 1000);
 	fake_traffic(fake, 2, FAKE_PEAK, 8);
-	EXPECT_EXACT(test, peak, 8);
+	EXPECT_EXACT(peak, 8);
 	before = fake_read(event);
 
 	fake_traffic(fake, 1, FAKE_SUM, 200);
@@ -166,7 +167,7 @@ static void expect_one_span_lost(struct kunit *test, void (*fault)(struct fake_p
 	after = fake_read(event);
 	KUNIT_EXPECT_EQ(test, after.count, 1030);
 	KUNIT_EXPECT_EQ(test, after.running - during.running, after.enabled - during.enabled);
-	EXPECT_EXACT(test, peak, 8);
+	EXPECT_EXACT(peak, 8);
 }
 
 static void lost_registers_cost_their_span(struct kunit *test)
@@ -192,14 +193,14 @@ static void time_runs_on_while_a_bank_is_off(struct kunit *test)
 	fake_set_error(fake, -ENODEV);
 	event = fake_open(fake, 1, FAKE_SUM);
 	msleep(20);
-	EXPECT_EXACT(test, event, 0);
+	EXPECT_EXACT(event, 0);
 
 	/* Nobody knows when the power came back, or what passed since. */
 	fake_set_error(fake, 0);
 	msleep(20);
-	EXPECT_PARTIAL(test, event, 0);
+	EXPECT_PARTIAL(event, 0);
 	fake_traffic(fake, 1, FAKE_SUM, 4);
-	EXPECT_PARTIAL(test, event, 4);
+	EXPECT_PARTIAL(event, 4);
 }
 
 static void the_last_reading_checks_that_a_bank_is_still_off(struct kunit *test)
@@ -213,7 +214,7 @@ static void the_last_reading_checks_that_a_bank_is_still_off(struct kunit *test)
 	fake_set_error(fake, 0);
 	msleep(20);
 	perf_event_disable(event);
-	EXPECT_PARTIAL(test, event, 0);
+	EXPECT_PARTIAL(event, 0);
 
 	nr_batches = fake->nr_batches;
 	msleep(500);
@@ -227,7 +228,7 @@ static void a_failed_reading_is_made_up_for(struct kunit *test)
 
 	fake_traffic(fake, 1, FAKE_SUM, 60);
 	fake_set_error(fake, -EIO);
-	EXPECT_PARTIAL(test, event, 0);
+	EXPECT_PARTIAL(event, 0);
 
 	fake_set_error(fake, 0);
 	msleep(CATCH_UP_MS);
@@ -247,7 +248,7 @@ static void an_outage_that_could_hide_a_wrap_is_dropped(struct kunit *test)
 
 	fake_traffic(fake, 1, FAKE_SUM, 3);
 	msleep(CATCH_UP_MS);
-	EXPECT_PARTIAL(test, event, 3);
+	EXPECT_PARTIAL(event, 3);
 }
 
 static void a_failed_start_is_marked_and_made_again(struct kunit *test)
@@ -263,7 +264,7 @@ static void a_failed_start_is_marked_and_made_again(struct kunit *test)
 	msleep(CATCH_UP_MS);
 	fake_traffic(fake, 1, FAKE_SUM, 3);
 	msleep(CATCH_UP_MS);
-	EXPECT_PARTIAL(test, event, 3);
+	EXPECT_PARTIAL(event, 3);
 }
 
 static void a_late_last_reading_is_dropped(struct kunit *test)
@@ -277,7 +278,7 @@ static void a_late_last_reading_is_dropped(struct kunit *test)
 	fake_traffic(fake, 1, FAKE_SUM, 500);
 	msleep(3 * CATCH_UP_MS);
 
-	EXPECT_PARTIAL(test, event, 0);
+	EXPECT_PARTIAL(event, 0);
 	KUNIT_EXPECT_EQ(test, fake->running, 0);
 }
 
