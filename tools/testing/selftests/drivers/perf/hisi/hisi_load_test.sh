@@ -43,8 +43,13 @@ counts_burst() {
 	equal "$(counts -e "$1/event=1/" -- traffic hisi unit="$1" event=1 count=1000)" 1000
 }
 
+# complained LINES REGEX: busybox tries a load that fails twice, so a repeated line counts once.
+complained() {
+	equal "$(dmesg | grep -o -E "$2.*" | sort -u | wc -l)" "$1"
+}
+
 refuses() {
-	! load "skip=$1" 2>/dev/null && equal "$(pmus)" 0 && logged 1 "'$2' is neither"
+	! load "skip=$1" 2>/dev/null && equal "$(pmus)" 0 && complained 1 "'$2' is neither"
 }
 
 case $1 in
@@ -71,8 +76,8 @@ skip)
 	check "its neighbour counts" counts_burst hisi_sccl1_ddrc1
 	check "a loose list works" leaves '23 0 15' skip=HHA,,$dead,hisi_sccl3_l3c0,noc,
 	check "a misspelt unit fails the load" costs '0 0' refuses l3c,ddr ddr
-	check "the log lists the units" logged 1 'units l3c mn ddrc hha sllc pa h60pa cpa uc noc its$'
-	check "and the PMUs" logged 48 'this machine has hisi_sccl'
+	check "the log lists the units" complained 1 'units l3c mn ddrc hha sllc pa h60pa cpa uc noc its$'
+	check "and the PMUs" complained 48 'this machine has hisi_sccl'
 	check "so does a PMU that is not there" refuses hisi_sccl2_ddrc2 hisi_sccl2_ddrc2
 	;;
 desktop)
