@@ -125,8 +125,8 @@ static int meet_member(struct uncore_event *event, struct perf_event *other,
 	/* The group's other banks were checked when their members joined. */
 	if (member->bank == event->bank && !uncore_claim(scratch, &member->request))
 		return uncore_refuse(&event->request, -EINVAL,
-				     "its group does not fit: it needs more than the %u slots there are, or one slot twice, or filters that exclude each other; split the group",
-				     event->bank->desc->nr_slots);
+				     "its group does not fit: such events have %u slots, and all must agree on shared filters; split the group",
+				     hweight16(member->request.slots));
 	return 0;
 }
 
