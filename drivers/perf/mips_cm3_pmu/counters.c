@@ -52,9 +52,10 @@ unsigned int cm3_find_slots(struct cm3_cluster *cluster)
 		return 0;
 
 	if (!slots) {
-		u32 nr_programmable = FIELD_GET(CM_GCR_DB_PC_CTL_PERF_NUM_CNT, read_pc(cluster, ctl));
+		u32 ctl = read_pc(cluster, ctl);
 
-		slots = GENMASK(nr_programmable, CM3_CYCLES) & ALL_SLOTS;
+		/* The field leaves out the cycle counter, which is slot 0. */
+		slots = GENMASK(FIELD_GET(CM_GCR_DB_PC_CTL_PERF_NUM_CNT, ctl), 0) & ALL_SLOTS;
 		WRITE_ONCE(cluster->present_slots, slots);
 	}
 	cm3_disconnect(cluster);

@@ -289,7 +289,8 @@ static int apply_choices(const struct perf_event_attr *attr, struct uncore_reque
 		const struct choice *choice = &choices[i];
 
 		if (choice->layout != layout_of(attr->config))
-			return refuse_term(attr, request, choice->name, layouts[choice->layout].events);
+			return refuse_term(attr, request, choice->name,
+					   layouts[choice->layout].events);
 		if (attr->config1 && (attr->config1 & choice->field) != choice->value)
 			return uncore_refuse(request, -EINVAL,
 					     "the term %s contradicts qual=%#llx; give it to event=%#llx without a qual",

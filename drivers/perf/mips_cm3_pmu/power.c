@@ -37,7 +37,6 @@ bool cm3_cpu_arrives(struct uncore_pmu_desc *pmu)
 		return false;
 
 	WRITE_ONCE(cluster->boots, cluster->boots + 1);
-	WRITE_ONCE(cluster->was_up, true);
 	return true;
 }
 

@@ -47,7 +47,7 @@ static void route_interrupts(struct uncore_pmu_core *pmu)
 			irq_set_affinity(bank->desc->irq, cpumask_of(pmu->cpu));
 }
 
-/* A CPU may bring the power back with it, so do not leave its PMU idle until the next poll. */
+/* A near CPU may bring its PMU's power or take it away, so the next poll could be too late. */
 static void poll_now(struct uncore_pmu_core *pmu)
 {
 	struct uncore_visit visit = { .domain = &pmu->direct, .reads_all = true };
@@ -83,8 +83,11 @@ static int uncore_cpu_offline(unsigned int cpu, struct hlist_node *node)
 	struct uncore_pmu_core *pmu = hlist_entry(node, struct uncore_pmu_core, hotplug_node);
 	int other, best = -1;
 
-	if (cpu != pmu->cpu)
+	if (cpu != pmu->cpu) {
+		if (cpumask_test_cpu(cpu, &pmu->near_cpus))
+			poll_now(pmu);
 		return 0;
+	}
 
 	for_each_online_cpu(other)
 		if (other != cpu && (best < 0 || distance(pmu, other) < distance(pmu, best)))
