@@ -23,15 +23,22 @@ TEST(established_files)
 		{ "events/cm_requests_coh_writeback", "event=0x1,qual=0xffffff000100ffff" },
 		{ "events/cm_requests_l2_hit", "event=0x1,qual=0xfffeffffffff7fff" },
 		{ "events/cm_requests_l2_miss", "event=0x1,qual=0xfff1ffffffff7fff" },
+		{ "events/iocu_requests", "event=0x2" },
 		{ "events/iocu0_requests", "event=0x2,qual=0x3fffffffff8" },
 		{ "events/mem_requests", "event=0x3,qual=0x3fffffffffff" },
 		{ "events/mem_reads", "event=0x3,qual=0x3ffffffffffd" },
 		{ "events/mem_writes", "event=0x3,qual=0x3ffffffffffe" },
+		{ "events/mem_axi", "event=0x7" },
 		{ "events/mem_axi_ar", "event=0x7,qual=0xa" },
 		{ "events/mem_axi_aw", "event=0x7,qual=0x1a" },
 		{ "events/mem_axi_w", "event=0x7,qual=0x2a" },
 		{ "events/mem_axi_r", "event=0x7,qual=0x3a" },
 		{ "events/mem_axi_b", "event=0x7,qual=0x4a" },
+		{ "events/mem_axi_ar_stall", "event=0x7,qual=0x6" },
+		{ "events/mem_axi_aw_stall", "event=0x7,qual=0x16" },
+		{ "events/mem_axi_w_stall", "event=0x7,qual=0x26" },
+		{ "events/mem_axi_r_stall", "event=0x7,qual=0x36" },
+		{ "events/mem_axi_b_stall", "event=0x7,qual=0x46" },
 		{ "events/pdtrace_dropped", "event=0x11,qual=0xff" },
 		{ "events/pdtrace_overflow_cycles", "event=0x12" },
 	};
@@ -39,6 +46,15 @@ TEST(established_files)
 	for (int i = 0; i < ARRAY_SIZE(files); i++)
 		EXPECT_STREQ(files[i][1], file_text(PMU_DEVICES "/" PMU "/%s", files[i][0]) ?: "");
 	EXPECT_NE(0, access("/sys/bus/platform/drivers/mips_cm3_pmu/unbind", F_OK));
+}
+
+/* Some readers take every value as hexadecimal, with or without the prefix. */
+TEST(every_value_of_an_event_has_0x)
+{
+	const char *files = PMU_DEVICES "/" PMU "/events/*";
+
+	EXPECT_EQ(0, shell("grep -q =0x %s", files));
+	EXPECT_EQ(1, shell("grep -v -x -E '([a-z]+=0x[0-9a-f]+,?)+' %s", files));
 }
 
 TEST(only_system_wide_counting)

@@ -42,6 +42,16 @@ check "L2 misses of coherent reads from core 1, and requests at IOCU 1" equal "$
 	-e mips_cm3_pmu_1/cm_requests_l2_miss,coh_read,port1/ \
 	-e mips_cm3_pmu_1/iocu_requests,iocu1/ sh workload)" "1000 600"
 
+# perf opens an event once for each CPU that -C names, and adds the counts up.
+on_cpus() {
+	perf stat -C "$1" -x ';' -e mips_cm3_pmu_0/mem_reads/ \
+		sh -c 'traffic cm3 event=3 count=1000; sleep 0.01' 2>&1 >/dev/null
+}
+check "one CPU other than that in cpumask counts" equal "$(on_cpus 2 | cut -d ';' -f 1)" 1000
+on_cpus 0-3 >result
+check "four CPUs are refused" grep -q -i -e 'not supported' -e 'invalid argument' result
+check "and give no count" eval '! grep "^[0-9]" result'
+
 # perf's parser has words of its own. It prints the attribute only if it takes them all.
 terms=$(cd $pmu/format && grep -l '^config[23]' -- * | tr '\n' ,)
 perf stat -vv -a -e "mips_cm3_pmu_1/${terms}event=1/" true >attr 2>&1
@@ -58,9 +68,16 @@ sleep 1
 traffic cm3 cluster=1 event=3 count=20
 sleep 1
 END
-	perf stat -a -I 500 -x ';' -o intervals -e mips_cm3_pmu_1/mem_reads/ sh workload
+	perf stat -a -I 500 --no-scale -x ';' -o raw -e mips_cm3_pmu_1/mem_reads/ sh workload
 	check "intervals across the loss of the last CPU" \
-		equal "$(awk -F ';' '$2 + 0 { printf "%s ", $2 }' intervals)" "1000 20 "
+		equal "$(awk -F ';' '$2 + 0 { printf "%s ", $2 }' raw)" "1000 20 "
+
+	for cpu in 5 6 7; do echo 1 >/sys/devices/system/cpu/cpu$cpu/online; done
+	perf stat -a -I 500 -x ';' -o intervals -e mips_cm3_pmu_1/mem_reads/ sh workload
+	awk -F ';' '/mem_reads/ { print $6 == 100 ? "exact" : "marked" }' intervals | xargs >result
+	read -r first second third _ <result
+	check "only that in which the power went is marked" \
+		equal "$first $second $third" "marked exact exact"
 fi
 
 finish

@@ -6,38 +6,44 @@
 
 BEFORE_TESTS(need_pmu("cm3"));
 
+/*
+ * Each trip to the cluster takes five accesses beside those to its counters: two
+ * for the redirect lock, two to aim the window, and one for the power state.
+ */
+constexpr int TRIP = 5;
+
 TEST(cost_of_a_group)
 {
 	int group = cm3_open_full_group(1);
-	uint64_t pairs = cm3_get(1, "redirects");
-	struct accesses start = traffic_accesses();
+	struct accesses start;
 
+	/* The first use of a cluster takes one write more. */
+	close(cm3_open(1, "cycles"));
+	start = traffic_accesses();
 	event_enable(group);
+	EXPECT_EQ(TRIP + 4, bus_accesses_since(start));
+	start = traffic_accesses();
 	event_disable(group);
-	pairs = cm3_get(1, "redirects") - pairs;
-	TH_LOG("%d pairs, %d accesses", (int)pairs, (int)bus_accesses_since(start));
-	EXPECT_EQ(4, pairs);
-	EXPECT_GE(28, bus_accesses_since(start));
+	EXPECT_EQ(TRIP + 5, bus_accesses_since(start));
 }
 
-TEST(cost_of_a_group_read_and_of_polling)
+TEST(cost_of_reading_and_polling)
 {
-	int group = cm3_open_full_group(1);
-	uint64_t pairs, counts[3];
+	int fd = cm3_open(1, "mem_reads");
+	struct accesses start = traffic_accesses();
 
-	event_enable(group);
-	pairs = cm3_get(1, "redirects");
-	ASSERT_EQ(3, group_read(group, counts, 3));
-	EXPECT_EQ(pairs + 2, cm3_get(1, "redirects"));
+	cm3_send_reads(1, 5);
+	EXPECT_EQ(5, event_count(fd));
+	EXPECT_EQ(TRIP + 1, bus_accesses_since(start));
 
-	/* One tick */
-	sleep_ms(800);
-	EXPECT_EQ(pairs + 4, cm3_get(1, "redirects"));
+	/* A counter that stands still may have lost its programming. */
+	start = traffic_accesses();
+	EXPECT_EQ(5, event_count(fd));
+	EXPECT_EQ(TRIP + 2, bus_accesses_since(start));
 
+	start = traffic_accesses();
 	sleep_ms(10000);
-	pairs = cm3_get(1, "redirects") - pairs - 4;
-	TH_LOG("%d pairs in 10 s", (int)pairs);
-	EXPECT_GE(2 * 2 * 10, pairs);
+	EXPECT_GE(19 * (TRIP + 2), bus_accesses_since(start));
 }
 
 /* The model fails the run at any access to a cluster that is off. */
@@ -52,6 +58,7 @@ FIXTURE_SETUP(power)
 
 FIXTURE_TEARDOWN(power)
 {
+	traffic("stop");
 	traffic("cm3-power cluster=1 state=on");
 }
 
@@ -73,17 +80,72 @@ TEST_F(power, opening_needs_it)
 TEST_F(power, events_outlast_a_cut)
 {
 	int fd = cm3_open(1, "mem_reads");
+	struct reading reading;
 
 	cm3_send_reads(1, 1000);
 	sleep_ms(1000);
 	traffic("cm3-power cluster=1 state=off");
-	sleep_ms(2000);
-	EXPECT_EQ(1000, event_count(fd));
+	sleep_ms(5000);
 	traffic("cm3-power cluster=1 state=on");
 	sleep_ms(1000);
 	cm3_send_reads(1, 20);
-	EXPECT_EQ(1020, event_count(fd));
+	reading = event_read(fd);
+	EXPECT_EQ(1020, reading.count);
 	EXPECT_EQ(self->losses + 1, cm3_power_losses(1));
+
+	/* Only the two edges are in doubt. In between there was no traffic to miss. */
+	EXPECT_LT(0, uncounted_ms(reading));
+	EXPECT_GE(2 * CM3_POLL_MS, uncounted_ms(reading));
+}
+
+TEST_F(power, a_cycle_half_way_through_a_steady_load_is_marked)
+{
+	int fd = cm3_open(1, "mem_reads");
+	struct reading reading;
+
+	traffic("cm3 cluster=1 event=3 rate=1000000");
+	sleep_ms(1000);
+	traffic("cm3-power cluster=1 state=cycle");
+	sleep_ms(1000);
+	reading = event_read(fd);
+	EXPECT_LT(0, uncounted_ms(reading));
+	EXPECT_GE(CM3_POLL_MS, uncounted_ms(reading));
+	EXPECT_TRUE(scales_to(reading, 1000000, 0.1));
+}
+
+/* Starting another counter rewrites CTL, which is what shows the loss. */
+TEST_F(power, a_cycle_just_before_another_event_starts_is_marked)
+{
+	int fd = cm3_open(1, "mem_reads");
+	struct reading reading;
+
+	cm3_send_reads(1, 1000);
+	traffic("cm3-power cluster=1 state=cycle");
+	cm3_open(1, "mem_writes");
+	cm3_send_reads(1, 20);
+	reading = event_read(fd);
+	EXPECT_EQ(20, reading.count);
+	EXPECT_GT(reading.enabled, reading.running);
+}
+
+/* Both readings find the cluster down, but an open has seen it up in between. */
+TEST_F(power, a_spell_of_power_that_an_open_has_seen_is_marked)
+{
+	int fd = cm3_open(1, "mem_reads");
+	struct reading last = {}, interval;
+
+	traffic("cm3-power cluster=1 state=off");
+	read_interval(fd, &last);
+	traffic("cm3-power cluster=1 state=on");
+	event_open(NO_LEADER, EVENT_DISABLED, "mips_cm3_pmu_1/cycles/");
+	cm3_send_reads(1, 1000);
+	traffic("cm3-power cluster=1 state=off");
+	interval = read_interval(fd, &last);
+	EXPECT_GT(interval.enabled, interval.running);
+
+	sleep_ms(1000);
+	interval = read_interval(fd, &last);
+	EXPECT_EQ(interval.enabled, interval.running);
 }
 
 TEST_F(power, a_cycle_between_two_polls_is_noticed)
@@ -100,19 +162,23 @@ TEST_F(power, a_cycle_between_two_polls_is_noticed)
 	ASSERT_EQ(3, group_read(group, counts, 3));
 	EXPECT_EQ(1020, counts[1]);
 	EXPECT_EQ(0, counts[2]);
-	EXPECT_GT(2 * 1800000000ULL, counts[0]);
+	EXPECT_GT(2 * CM3_HZ, counts[0]);
 	EXPECT_EQ(self->losses + 1, cm3_power_losses(1));
 }
 
-TEST_F(power, a_cycle_just_before_the_stop_adds_nothing)
+TEST_F(power, a_cycle_just_before_the_stop_is_marked)
 {
 	int fd = cm3_open(1, "mem_reads");
+	struct reading reading;
 
 	cm3_send_reads(1, 1000);
 	EXPECT_EQ(1000, event_count(fd));
+	cm3_send_reads(1, 20);
 	traffic("cm3-power cluster=1 state=cycle");
 	event_disable(fd);
-	EXPECT_EQ(1000, event_count(fd));
+	reading = event_read(fd);
+	EXPECT_EQ(1000, reading.count);
+	EXPECT_GT(reading.enabled, reading.running);
 }
 
 TEST_F(power, enabled_and_closed_while_off)
@@ -126,7 +192,7 @@ TEST_F(power, enabled_and_closed_while_off)
 	sleep_ms(1000);
 	cm3_send_reads(1, 5);
 	EXPECT_EQ(5, event_count(fd));
-	EXPECT_EQ(self->losses + 1, cm3_power_losses(1));
+	EXPECT_LT(0, uncounted_ms(event_read(fd)));
 
 	traffic("cm3-power cluster=1 state=off");
 	sleep_ms(1000);

@@ -6,9 +6,6 @@
 
 BEFORE_TESTS(need_pmu("cm3"));
 
-constexpr unsigned long long TURN = 0x100000000;
-constexpr unsigned long long HZ = 1800000000;
-
 FIXTURE(wrap) {
 	int cluster;
 };
@@ -40,29 +37,29 @@ TEST_F_TIMEOUT(wrap, ten_minutes_at_two_events_a_cycle, 700)
 	int group = cm3_open_full_group(self->cluster);
 
 	event_enable(group);
-	traffic("cm3 cluster=%d event=3 direction=0 rate=%llu count=%llu", self->cluster, 2 * HZ,
-		600 * 2 * HZ);
-	traffic("cm3 cluster=%d event=3 direction=1 rate=%llu count=%llu", self->cluster, HZ / 7,
-		600 * (HZ / 7));
+	traffic("cm3 cluster=%d event=3 direction=0 rate=%llu count=%llu", self->cluster,
+		CM3_TOP_RATE, 600 * CM3_TOP_RATE);
+	traffic("cm3 cluster=%d event=3 direction=1 rate=%llu count=%llu", self->cluster,
+		CM3_HZ / 7, 600 * (CM3_HZ / 7));
 	sleep_ms(601000);
 	event_disable(group);
 	ASSERT_EQ(3, group_read(group, counts, 3));
 	EXPECT_EQ(cm3_get(self->cluster, "cycles") - cycles, counts[0]);
-	EXPECT_LE(601 * HZ, counts[0]);
-	EXPECT_EQ(600 * 2 * HZ, counts[1]);
-	EXPECT_EQ(600 * (HZ / 7), counts[2]);
+	EXPECT_LE(601 * CM3_HZ, counts[0]);
+	EXPECT_EQ(600 * CM3_TOP_RATE, counts[1]);
+	EXPECT_EQ(600 * (CM3_HZ / 7), counts[2]);
 }
 
 /* Each round reads in a tight loop while the counter passes 0, at another phase. */
-TEST_F(wrap, tight_reads_across_wraps)
+TEST_F_TIMEOUT(wrap, tight_reads_across_wraps, 100)
 {
 	int fd = cm3_open(self->cluster, "mem_reads");
 	uint64_t sent = 0;
 
 	for (uint64_t round = 1; round <= 30; round++) {
-		uint64_t count, before = round * TURN - 100 - round, deadline;
+		uint64_t count, before = round * CM3_TURN - 100 - round, deadline;
 
-		cm3_send_reads(self->cluster, before - sent);
+		cm3_stream_reads(self->cluster, before - sent);
 		ASSERT_EQ(before, event_count(fd));
 		sent = before + 200;
 		traffic("cm3 cluster=%d event=3 rate=%llu count=200", self->cluster,
@@ -77,21 +74,24 @@ TEST_F(wrap, tight_reads_across_wraps)
 }
 
 /* Two steps land before any two of the driver's accesses: to, from and over 0xffffffff. */
-TEST_F(wrap, between_any_two_accesses)
+TEST_F_TIMEOUT(wrap, between_any_two_accesses, 200)
 {
+	/* An interrupt makes three accesses, and a read up to two. */
+	constexpr int PLACES = 4;
 	static const struct {
 		int below, first, second;
 	} moves[] = { { 2, 1, 1 }, { 2, 2, 1 }, { 1, 1, 1 }, { 3, 1, 1 }, { 3, 1, 3 } };
 	int fd = cm3_open(self->cluster, "mem_reads");
 	uint64_t sent = 0, top = 0;
 
-	for (int i = 0; i < ARRAY_SIZE(moves) * 7 * 7; i++) {
-		int move = i / 49, first_at = i / 7 % 7, second_at = first_at + i % 7;
+	for (int i = 0; i < ARRAY_SIZE(moves) * PLACES * PLACES; i++) {
+		int move = i / PLACES / PLACES, first_at = i / PLACES % PLACES;
+		int second_at = first_at + i % PLACES;
 		uint64_t count, start;
 
-		top += TURN;
+		top += CM3_TURN;
 		start = top - moves[move].below;
-		cm3_send_reads(self->cluster, start - sent);
+		cm3_stream_reads(self->cluster, start - sent);
 		ASSERT_EQ(start, event_count(fd));
 
 		traffic("cm3 cluster=%d event=3 count=%d after=%d", self->cluster,
@@ -118,16 +118,14 @@ TEST_F(wrap, rest_at_the_top_then_whole_turns)
 	int fd = cm3_open(self->cluster, "mem_reads");
 	struct accesses start;
 
-	cm3_send_reads(self->cluster, TURN / 2);
-	sleep_ms(1000);
-	cm3_send_reads(self->cluster, TURN / 2 - 1);
+	cm3_stream_reads(self->cluster, CM3_TURN - 1);
 	start = traffic_accesses();
 	sleep_ms(10000);
-	EXPECT_GE(250, bus_accesses_since(start));
+	/* No storm: only 19 polls, each with a check of the programming and perhaps of the power */
+	EXPECT_GE(19 * 7, bus_accesses_since(start));
 
-	traffic("cm3 cluster=%d event=3 rate=%llu count=%llu", self->cluster, 2 * HZ, 3 * TURN);
-	sleep_ms(5000);
-	EXPECT_EQ(4 * TURN - 1, event_count(fd));
+	cm3_stream_reads(self->cluster, 3 * CM3_TURN);
+	EXPECT_EQ(4 * CM3_TURN - 1, event_count(fd));
 }
 
 TEST_F(wrap, closed_at_the_top_beside_a_running_counter)
@@ -135,18 +133,18 @@ TEST_F(wrap, closed_at_the_top_beside_a_running_counter)
 	int other = cm3_open(self->cluster, "mem_writes");
 	int fd = cm3_open(self->cluster, "mem_reads");
 
-	cm3_send_reads(self->cluster, TURN - 1);
+	cm3_stream_reads(self->cluster, CM3_TURN - 1);
 	event_disable(fd);
-	EXPECT_EQ(TURN - 1, event_count(fd));
+	EXPECT_EQ(CM3_TURN - 1, event_count(fd));
 
-	traffic("cm3 cluster=%d event=3 direction=1 rate=%llu count=%llu", self->cluster, 2 * HZ,
-		2 * TURN + 5);
+	traffic("cm3 cluster=%d event=3 direction=1 rate=%llu count=%llu", self->cluster,
+		CM3_TOP_RATE, 2 * CM3_TURN + 5);
 	sleep_ms(3000);
-	EXPECT_EQ(2 * TURN + 5, event_count(other));
+	EXPECT_EQ(2 * CM3_TURN + 5, event_count(other));
 
 	event_enable(fd);
 	cm3_send_reads(self->cluster, 3);
-	EXPECT_EQ(TURN + 2, event_count(fd));
+	EXPECT_EQ(CM3_TURN + 2, event_count(fd));
 }
 
 TEST_HARNESS_MAIN

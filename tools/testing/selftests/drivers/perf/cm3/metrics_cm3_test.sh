@@ -58,12 +58,6 @@ check "every metric that is listed is tested" lists_wanted cm3_
 check "every event is described" describes_events mips_cm3_pmu
 check "the hit rate, by interval" shows cm3_l2_hit_rate -M Cm3Cache -I 500 --interval-count 3
 check "which needs no multiplexing" eval '! took_turns'
-# perf's clock moves by ticks of 4 ms here, so only a long turn is timed to within 1%.
-seconds=4
-if [ "$BOARD" = eyeq6h ]; then
-	echo 500 | tee /sys/bus/event_source/devices/mips_cm3_pmu_*/perf_event_mux_interval_ms >/dev/null
-	seconds=16
-fi
-check "all metrics at once" shows '.*' -M Cm3Cache,Cm3Memory,Cm3Axi sleep $seconds
+check "all metrics at once" shows '.*' -M Cm3Cache,Cm3Memory,Cm3Axi sleep 4
 check "which do" took_turns
 finish
