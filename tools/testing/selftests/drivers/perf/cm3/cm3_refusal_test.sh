@@ -7,11 +7,11 @@ need_pmu cm3
 tracing=/sys/kernel/tracing
 echo 1 >$tracing/events/uncore_pmu/enable || skip_all "this needs a kernel with tracing"
 
-# gives_reason TERMS REASON
+# gives_reason TERMS REASON. After the first refusal, perf tries other opens to guess its cause.
 gives_reason() {
 	: >$tracing/trace
 	perf stat -a -e "mips_cm3_pmu_1/$1/" true >/dev/null 2>&1
-	equal "$(tail -n 1 $tracing/trace | sed 's/.* mips_cm3_pmu_1: //')" "$2"
+	equal "$(grep -m 1 refusal $tracing/trace | sed 's/.* mips_cm3_pmu_1: //')" "$2"
 }
 
 refuses() {
