@@ -20,6 +20,7 @@
 #include <linux/export.h>
 #include <linux/math64.h>
 #include <linux/minmax.h>
+#include <linux/sched/clock.h>
 
 #include "internal.h"
 
@@ -270,6 +271,8 @@ bool uncore_times_are_fresh(const struct uncore_event *event)
 /* perf has updated the times for a reason other than a read. */
 void uncore_note_times(struct uncore_event *event)
 {
+	if (event->clock.tstamp != event->perf->tstamp)
+		event->clock.tstamp_seen_at = local_clock();
 	event->clock.tstamp = event->perf->tstamp;
 }
 
@@ -341,7 +344,8 @@ static void publish_time(struct uncore_event *event, ktime_t lag)
 {
 	struct uncore_clock *clock = &event->clock;
 	struct perf_event *perf = event->perf;
-	bool is_fresh = uncore_times_are_fresh(event);
+	/* If perf's clock moves only with the tick, a read may have had nothing to update. */
+	bool is_fresh = uncore_times_are_fresh(event) || local_clock() == clock->tstamp_seen_at;
 
 	/* These three are the lengths within the present period. */
 	s64 enabled = perf->total_time_enabled - clock->enabled_at_start;

@@ -154,6 +154,7 @@ struct uncore_clock {
 	u64 shown;			/* time_running, as readers have last been shown it */
 	s64 withheld;			/* what perf alone would show, less @shown */
 	u64 tstamp;			/* when perf had last updated the times, as we last saw */
+	u64 tstamp_seen_at;		/* the local_clock() at which we first saw that */
 
 	/* A period is the time since a read or a disable last found the count up to date. */
 	u64 enabled_at_start;
