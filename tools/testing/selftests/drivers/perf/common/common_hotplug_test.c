@@ -90,7 +90,8 @@ BANK_TEST(a_stream_over_three_moves_is_exact_or_marked)
 
 	/* Together these say that what perf shows, scaled or not, is the truth. */
 	ASSERT_TRUE(scales_to(reading, RATE));
-	ASSERT_LT(llabs((int64_t)(reading.enabled - elapsed)), elapsed / (bank->coarse_times ? 50 : 200));
+	ASSERT_LT(llabs((int64_t)(reading.enabled - elapsed)),
+		  elapsed / (bank->coarse_times ? 50 : 200));
 	ASSERT_GT(reading.running, 850000000);
 	traffic("stop");
 	close(fd);

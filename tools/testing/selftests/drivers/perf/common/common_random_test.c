@@ -42,9 +42,10 @@ struct worker {
 	struct bank *focus;	/* where most new events go, so that they compete */
 	bool is_plain;		/* they have no filters, so that they often all fit */
 	int crowd;		/* how many entries of @events are in use */
-	struct tracked_event events[MAX_MEMBERS];
+	struct tracked_event *events;	/* its share of all_events */
 };
 
+static struct tracked_event all_events[MAX_THREADS * MAX_MEMBERS], *all_events_end;
 static struct worker workers[MAX_THREADS];
 static thread_local struct worker *self;
 
@@ -56,12 +57,6 @@ static struct burst steady_loads[MAX_BANKS];
 /* Written to by bursts and faults; read by all other operations */
 static pthread_rwlock_t machine = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static bool is_reloading;
-
-#define for_each_open_event(event)							\
-	for (struct worker *owner = workers; owner < workers + nr_workers; owner++)	\
-		for (struct tracked_event *event = owner->events;			\
-		     event < owner->events + MAX_MEMBERS; event++)			\
-			if (event->fd)
 
 static struct bank *pick_bank(void)
 {
@@ -194,7 +189,7 @@ static void toggle_cpu(void)
 static bool selects(const struct tracked_event *event, const struct bank *bank,
 		    const struct burst *burst)
 {
-	return event->bank == bank && !tracked_is_software(event) &&
+	return event->fd && event->bank == bank && !tracked_is_software(event) &&
 	       family->selects(bank, &event->attr, burst);
 }
 
@@ -211,7 +206,7 @@ static void send_flood(const struct bank *bank, const struct burst *burst)
 
 	history_add("flood of %llu on %s, bank %d", (unsigned long long)amount, bank->pmu,
 		    bank->index);
-	for_each_open_event(event)
+	for (struct tracked_event *event = all_events; event < all_events_end; event++)
 		if (selects(event, bank, burst))
 			tracked_expect(event, amount, true);
 	(stalls ? machine_stall : sleep_ms)(inject_flood(bank, burst, amount));
@@ -229,7 +224,7 @@ static void send_traffic(struct tracked_event *target)
 
 	/* A burst would be lost in the allowances of a steady load. */
 	family->aim(bank, &target->attr, one_in(3), &burst);
-	for_each_open_event(event)
+	for (struct tracked_event *event = all_events; event < all_events_end; event++)
 		if (event->rate && selects(event, bank, &burst))
 			return;
 
@@ -239,7 +234,7 @@ static void send_traffic(struct tracked_event *target)
 	} else {
 		history_add("burst of %llu on %s, bank %d", (unsigned long long)amount, bank->pmu,
 			    bank->index);
-		for_each_open_event(event)
+		for (struct tracked_event *event = all_events; event < all_events_end; event++)
 			if (selects(event, bank, &burst))
 				tracked_expect(event, amount, false);
 		inject(bank, &burst, "count", amount);
@@ -250,8 +245,9 @@ static void send_traffic(struct tracked_event *target)
 
 static void read_all(void)
 {
-	for_each_open_event(event)
-		tracked_read(event);
+	for (struct tracked_event *event = all_events; event < all_events_end; event++)
+		if (event->fd)
+			tracked_read(event);
 }
 
 static void take_machine(void)
@@ -413,16 +409,18 @@ static void report(void)
 {
 	long exact = tally.verdicts[VERDICT_UNDISTURBED] + tally.verdicts[VERDICT_WHOLE];
 
-	ksft_print_msg("hotplugs %ld, stalls %ld, resets %ld, outages %ld, suspends %ld, reloads %ld\n",
-		       (long)machine_tally.hotplugs, machine_tally.stalls, machine_tally.resets,
-		       machine_tally.outages, machine_tally.suspends, nr_reloads);
+	ksft_print_msg("hotplugs %ld, stalls %ld, resets %ld, ", (long)machine_tally.hotplugs,
+		       machine_tally.stalls, machine_tally.resets);
+	printf("outages %ld, suspends %ld, reloads %ld\n",
+	       machine_tally.outages, machine_tally.suspends, nr_reloads);
 
 	/* A run that was always disturbed, or a driver that refuses every open, proves nothing. */
 	ksft_test_result((clock_is_virtual() ? tally.verdicts[VERDICT_UNDISTURBED] : exact) >
 			 nr_operations / nr_workers / 200,
 			 "readings: exact %ld (undisturbed %ld), scaled %ld, bounded %ld, quiet %ld, EIO %ld\n",
 			 exact, (long)tally.verdicts[VERDICT_UNDISTURBED],
-			 (long)tally.verdicts[VERDICT_SCALED], (long)tally.verdicts[VERDICT_BOUNDED],
+			 (long)tally.verdicts[VERDICT_SCALED],
+			 (long)tally.verdicts[VERDICT_BOUNDED],
 			 (long)tally.verdicts[VERDICT_QUIET], (long)tally.failed_reads);
 }
 
@@ -435,6 +433,8 @@ int main(int argc, char **argv)
 	nr_workers = argc == 4 ? atoi(argv[3]) : 1;
 	if (nr_workers < 1 || nr_workers > MAX_THREADS)
 		errx(2, "THREADS is from 1 to %d", MAX_THREADS);
+
+	all_events_end = all_events + nr_workers * MAX_MEMBERS;
 
 	ksft_print_header();
 	ksft_set_plan(1);
@@ -451,6 +451,7 @@ int main(int argc, char **argv)
 
 	for (int i = 0; i < nr_workers; i++) {
 		workers[i].number = i;
+		workers[i].events = all_events + i * MAX_MEMBERS;
 		if (pthread_create(&workers[i].thread, nullptr, work, &workers[i]))
 			errx(1, "cannot start a thread");
 	}

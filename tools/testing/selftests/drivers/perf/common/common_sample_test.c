@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "lib/each_bank.h"
+#include "lib/random.h"
 
 BEFORE_TESTS(need_pmu("any"));
 
@@ -17,12 +18,15 @@ struct sample {
 	uint64_t nr, clock, count;
 };
 
-/* perf lifts a throttle at the next tick, and an idle CPU has none. */
+/*
+ * perf lifts a throttle at the next tick, and an idle CPU has none. Arithmetic is
+ * quicker to emulate than reading the clock.
+ */
 static void keep_busy(uint64_t ms)
 {
 	for (uint64_t end = now_ns() + ms * 1000000; now_ns() < end;)
-		for (volatile int i = 0; i < 1000; i++)
-			continue;
+		for (int i = 0; i < 100; i++)
+			random_bits();
 }
 
 BANK_TEST(samples_resume_after_a_throttle)

@@ -27,7 +27,8 @@ static void wrap_all_counters([[maybe_unused]] void *data)
 	stall_ms(ms + ms / 8);
 }
 
-static void count_over_a_suspend(struct __test_metadata *_metadata, FIXTURE_DATA(each_bank) *self,
+/* @bank is left at the one that fails. */
+static void count_over_a_suspend(struct __test_metadata *_metadata, struct bank **bank,
 				 void (*meanwhile)(void *data))
 {
 	const char *state = getenv("STATE") ?: "freeze";
@@ -47,25 +48,25 @@ static void count_over_a_suspend(struct __test_metadata *_metadata, FIXTURE_DATA
 	for (int i = 0; i < nr_banks; i++) {
 		struct reading reading;
 
-		self->bank = &banks[i];
-		reading = full_reading(self->bank, steady[i]);
-		ASSERT_TRUE(scales_to(reading, self->bank->top_rate));
+		*bank = &banks[i];
+		reading = full_reading(*bank, steady[i]);
+		ASSERT_TRUE(scales_to(reading, banks[i].top_rate));
 		/* The fault costs its own span, and nothing before or after it. */
 		ASSERT_GT(reading.running, 990000000);
-		ASSERT_EQ(BURST, full_reading(self->bank, bursts[i]).count);
-		ASSERT_TRUE(counts_on(self->bank, 0, bursts[i]));
+		ASSERT_EQ(BURST, full_reading(*bank, bursts[i]).count);
+		ASSERT_TRUE(counts_on(*bank, 0, bursts[i]));
 	}
-	self->bank = banks + nr_banks;
+	*bank = banks + nr_banks;
 }
 
 TEST_F_TIMEOUT(each_bank, registers_are_lost, BANK_TEST_TIMEOUT)
 {
-	count_over_a_suspend(_metadata, self, lose_all_registers);
+	count_over_a_suspend(_metadata, &self->bank, lose_all_registers);
 }
 
 TEST_F_TIMEOUT(each_bank, counters_wrap, BANK_TEST_TIMEOUT)
 {
-	count_over_a_suspend(_metadata, self, wrap_all_counters);
+	count_over_a_suspend(_metadata, &self->bank, wrap_all_counters);
 }
 
 TEST_HARNESS_MAIN

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbit.h>
 #include <string.h>
 
@@ -11,8 +12,8 @@ constexpr int MAX_CROWD = 512;
 constexpr uint64_t ONGOING = UINT64_MAX;
 
 static struct record {
-	_Atomic uint64_t until[NR_DISTURBANCES];
-	_Atomic uint64_t allowance;
+	atomic_ullong until[NR_DISTURBANCES];
+	atomic_ullong allowance;
 } records[MAX_BANKS];
 
 static pthread_mutex_t crowd_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -42,7 +43,7 @@ void disturbance_begin(const struct bank *bank, enum disturbance what)
 
 void disturbance_end(const struct bank *bank, enum disturbance what, int grace_ms)
 {
-	_Atomic uint64_t *until = &record_of(bank)->until[stdc_trailing_zeros_ui(what)];
+	atomic_ullong *until = &record_of(bank)->until[stdc_trailing_zeros_ui(what)];
 
 	if (*until == ONGOING)
 		*until = now_ns() + grace_ms * 1000000ULL;
@@ -84,7 +85,8 @@ static bool surely_fit(const struct bank *bank)
 		if (family->can_coexist && !family->can_coexist(bank, first, entrant->attr))
 			return false;
 		for (struct entrant *earlier = crowd; earlier < entrant; earlier++)
-			is_new &= earlier->bank != bank || !same_config(earlier->attr, entrant->attr);
+			if (earlier->bank == bank && same_config(earlier->attr, entrant->attr))
+				is_new = false;
 		nr_slots += is_new;
 		if (nr_slots > bank->slots)
 			return false;

@@ -25,10 +25,8 @@ void history_set_replay(const char *fmt, ...)
 void history_add(const char *fmt, ...)
 {
 	struct step *step = &steps[nr_steps++ % NR_KEPT];
-	static thread_local int thread;
 
-	thread = thread ?: gettid();
-	step->thread = thread;
+	step->thread = gettid();
 	step->time = now_ns();
 	FORMAT_ARGS(step->text);
 }

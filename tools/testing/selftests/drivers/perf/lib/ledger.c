@@ -7,8 +7,6 @@
 #include "kernel_state.h"
 #include "ledger.h"
 
-constexpr uint64_t TICK_NS = 4000000;
-
 /* The edges of rotations, which the test cannot count, may cost this share of a stretch. */
 constexpr double ROTATION_ALLOWANCE = 0.005;
 
@@ -177,7 +175,7 @@ static void explain(const struct ledger *ledger, const struct stretch *stretch)
 	history_add("  reported: count %lld, enabled %lld ns, running %lld ns",
 		    (long long)stretch->count, (long long)stretch->enabled,
 		    (long long)stretch->running);
-	history_add("  true: bursts of %llu to %llu, or %llu a second; enabled %llu ns, within %.0f",
+	history_add("  true: %llu to %llu, or %llu a second; enabled %llu ns, within %.0f",
 		    (unsigned long long)ledger->least, (unsigned long long)ledger->most,
 		    (unsigned long long)ledger->rate, (unsigned long long)ledger->enabled,
 		    stretch->tolerance);

@@ -11,6 +11,9 @@
 
 #include "reference.h"
 
+/* The step of a coarse clock */
+constexpr uint64_t TICK_NS = 4000000;
+
 struct ledger {
 	const struct bank *bank;
 	enum count_kind kind;

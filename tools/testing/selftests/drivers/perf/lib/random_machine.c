@@ -14,8 +14,6 @@ constexpr int RETRY_MS = 700;
 constexpr uint64_t MOVE_NS = 1000000;
 constexpr uint64_t COARSE_MOVE_NS = 9000000;
 
-#define for_each_bank(bank) for (const struct bank *bank = banks; bank < banks + nr_banks; bank++)
-
 struct machine_tally machine_tally;
 
 static bool is_out[MAX_BANKS];
@@ -24,7 +22,7 @@ static bool is_any_broken;
 void machine_set_cpu(int cpu, bool online)
 {
 	history_add("CPU %d goes %s", cpu, online ? "online" : "offline");
-	for_each_bank(bank) {
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++) {
 		if (!online && bank->outage == OUTAGE_POWER)
 			disturbance_begin(bank, POWERED_OFF);
 		if (!online && pmu_cpu(bank->pmu) == cpu) {
@@ -34,13 +32,13 @@ void machine_set_cpu(int cpu, bool online)
 	}
 
 	machine_tally.hotplugs += !cpu_set_online(cpu, online);
-	for_each_bank(bank)
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++)
 		disturbance_end(bank, MOVED, GRACE_MS);
 }
 
 void machine_note_power(void)
 {
-	for_each_bank(bank) {
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++) {
 		if (bank->outage != OUTAGE_POWER)
 			continue;
 		if (family->is_powered(bank)) {
@@ -55,14 +53,17 @@ void machine_note_power(void)
 
 static void end_pause(void)
 {
-	for_each_bank(bank)
+	/* Such a clock catches up with a stall only at the next tick. */
+	if (banks->coarse_times)
+		sleep_ms(GRACE_MS);
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++)
 		disturbance_end(bank, PAUSED, GRACE_MS);
 }
 
 void machine_stall(uint64_t ms)
 {
 	history_add("stall for %llu ms", (unsigned long long)ms);
-	for_each_bank(bank) {
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++) {
 		/* Polls must leave a margin, so a short stall is no excuse. */
 		if (bank->sleeps || ms > turn_ms(bank, bank->least_width) / 8)
 			disturbance_begin(bank, PAUSED);
@@ -82,7 +83,7 @@ static void while_suspended(void *data)
 
 	if (victim)
 		return stall_ms(turn_ms(victim, victim->width) + 1);
-	for_each_bank(bank)
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++)
 		family->lose_registers(bank);
 }
 
@@ -92,7 +93,7 @@ void machine_suspend(void)
 								nullptr;
 
 	history_add("suspend, and %s", victim ? "stall" : "lose the registers");
-	for_each_bank(bank) {
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++) {
 		disturbance_begin(bank, PAUSED);
 		allowance_add(bank, bank->coarse_times ? COARSE_MOVE_NS : MOVE_NS);
 	}
@@ -137,7 +138,7 @@ void machine_repair(void (*read_all)(void))
 
 	history_add("repair");
 	is_any_broken = false;
-	for_each_bank(bank) {
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++) {
 		if (!is_out[bank - banks])
 			continue;
 		family->set_outage(bank, false);
@@ -146,7 +147,7 @@ void machine_repair(void (*read_all)(void))
 	}
 
 	read_all();
-	for_each_bank(bank)
+	for (const struct bank *bank = banks; bank < banks + nr_banks; bank++)
 		disturbance_end(bank, BROKEN, bank->sleeps ? 4 * GRACE_MS : 0);
 	machine_note_power();
 }

@@ -3,10 +3,12 @@
 #ifndef LIB_RANDOM_MACHINE_H
 #define LIB_RANDOM_MACHINE_H
 
+#include <stdatomic.h>
+
 #include "reference.h"
 
 struct machine_tally {
-	_Atomic long hotplugs;
+	atomic_long hotplugs;
 	long stalls, resets, outages, suspends;
 };
 

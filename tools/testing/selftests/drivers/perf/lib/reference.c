@@ -64,7 +64,8 @@ bool bank_refresh(struct bank *bank)
 	if (bank->nr_fields)
 		return true;
 
-	bank->rotation_ms = atoi(file_text(PMU_DEVICES "/%s/perf_event_mux_interval_ms", bank->pmu));
+	bank->rotation_ms = atoi(file_text(PMU_DEVICES "/%s/perf_event_mux_interval_ms",
+					   bank->pmu));
 	snprintf(path, sizeof(path), PMU_DEVICES "/%s/format", bank->pmu);
 	formats = opendir(path);
 	if (!formats)

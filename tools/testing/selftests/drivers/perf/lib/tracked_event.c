@@ -18,9 +18,6 @@ constexpr uint64_t HOST_CALL_NS = 22000000;
 /* By then the last reading of a disabled event must be in, even if perf cannot wait for it. */
 constexpr uint64_t SETTLE_NS = 10000000;
 
-#define for_each_member(member, head) \
-	for (struct tracked_event *member = (head); member; member = member->next)
-
 struct tally tally;
 
 bool tracked_is_software(const struct tracked_event *event)
@@ -53,7 +50,7 @@ static void note_switch(struct tracked_event *leader, uint64_t began_at)
 	uint64_t now = now_ns();
 
 	allowance_add(leader->bank, PAUSE_NS);
-	for_each_member(member, leader) {
+	for (struct tracked_event *member = leader; member; member = member->next) {
 		if (leader->is_enabled != !!member->in_group.enabled_at)
 			ledger_switch(&member->in_group, leader->is_enabled, began_at, now);
 		if (is_on(member) == !!member->alone.enabled_at)
@@ -68,10 +65,14 @@ static void note_switch(struct tracked_event *leader, uint64_t began_at)
 }
 
 /* A member's first stretch in its group begins with the leader's last reading. */
-static void join_group(struct tracked_event *event, struct tracked_event *leader)
+static void join_group(struct tracked_event *event, struct tracked_event *leader, uint64_t began_at)
 {
 	struct ledger *ledger = &event->in_group;
 	struct tracked_event *last = leader;
+
+	/* perf stops a software leader, to move it to the PMU of its first member. */
+	if (tracked_is_software(leader) && !leader->next)
+		ledger_switch(&leader->in_group, leader->is_enabled, began_at, now_ns());
 
 	while (last->next)
 		last = last->next;
@@ -110,7 +111,7 @@ int tracked_open(struct tracked_event *event, struct tracked_event *leader)
 	event->gapless_since = began_at;
 	event->in_group = event->alone;
 	if (leader)
-		join_group(event, leader);
+		join_group(event, leader, began_at);
 	note_switch(event->leader, began_at);
 
 	history_add("open %d: %s, %s, leader %d, disabled %d, pinned %d, read_format %#x", fd,
@@ -158,7 +159,8 @@ void tracked_reset(struct tracked_event *event)
 	history_add("reset %d", event->fd);
 	control(event, PERF_EVENT_IOC_RESET, "reset");
 
-	can_cross = !kernel_is_patched() && (event->bank->sleeps || event->alone.kind == COUNT_PEAK);
+	can_cross = !kernel_is_patched() &&
+		    (event->bank->sleeps || event->alone.kind == COUNT_PEAK);
 	ledger_reset(&event->alone, can_cross);
 	ledger_reset(&event->in_group, can_cross);
 	if (kernel_is_patched())
@@ -237,6 +239,11 @@ void tracked_expect(struct tracked_event *event, uint64_t amount, bool is_flood)
 	if (was_thrown_off(event->leader))
 		return;
 
+	/* perf tells no driver that an event waits, and a coarse clock misses a short wait. */
+	if (bank->coarse_times && now - event->switched_at < TICK_NS &&
+	    (disturbances_since(bank, now) & CROWDED))
+		least = 0;
+
 	/* The turns of others pause the bank, while the flood goes on. */
 	if (is_flood && (disturbances_since(bank, now) & CROWDED))
 		least -= least / 200;
@@ -254,7 +261,7 @@ static bool is_sum(const struct tracked_event *event)
 /* perf scales all of a group by its leader's times, which suits nothing but sums. */
 static bool is_scalable(struct tracked_event *leader)
 {
-	for_each_member(member, leader)
+	for (struct tracked_event *member = leader; member; member = member->next)
 		if (!is_sum(member))
 			return false;
 	return true;
@@ -262,7 +269,7 @@ static bool is_scalable(struct tracked_event *leader)
 
 static bool may_have_partial_sum(struct tracked_event *leader)
 {
-	for_each_member(member, leader) {
+	for (struct tracked_event *member = leader; member; member = member->next) {
 		const struct bank *bank = member->bank;
 		unsigned int since = disturbances_since(bank, member->gapless_since);
 
@@ -321,7 +328,7 @@ static void judge_group(struct tracked_event *leader, const struct group_values 
 	if (!seen->is_scalable && may_have_partial_sum(leader))
 		seen->is_current = false;
 
-	for_each_member(member, leader) {
+	for (struct tracked_event *member = leader; member; member = member->next) {
 		if (tracked_is_software(member))
 			continue;
 		seen->reading = (struct reading) {
@@ -354,7 +361,7 @@ void tracked_read(struct tracked_event *event)
 		tally.failed_reads++;
 	} else if (!length) {
 		if (!may_have_been_thrown_off(event))
-			history_fail("read %d: it was thrown off, though all events fit", event->fd);
+			history_fail("read %d: thrown off, though all events fit", event->fd);
 	} else if (is_group_read) {
 		judge_group(event, &group, &seen);
 	} else if (!tracked_is_software(event)) {

@@ -3,6 +3,8 @@
 #ifndef LIB_TRACKED_EVENT_H
 #define LIB_TRACKED_EVENT_H
 
+#include <stdatomic.h>
+
 #include "ledger.h"
 
 constexpr int MAX_MEMBERS = 40;
@@ -28,8 +30,8 @@ struct tracked_event {
 
 /* Of all events so far */
 struct tally {
-	_Atomic long verdicts[NR_VERDICTS];
-	_Atomic long failed_reads;
+	atomic_long verdicts[NR_VERDICTS];
+	atomic_long failed_reads;
 };
 
 extern struct tally tally;
