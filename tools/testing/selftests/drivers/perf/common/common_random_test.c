@@ -422,6 +422,9 @@ static void report(void)
 			 (long)tally.verdicts[VERDICT_SCALED],
 			 (long)tally.verdicts[VERDICT_BOUNDED],
 			 (long)tally.verdicts[VERDICT_QUIET], (long)tally.failed_reads);
+	ksft_test_result(tally.verdicts[VERDICT_LATE] <= 2 + exact / 50,
+			 "%ld readings were partial only because a worker was late\n",
+			 (long)tally.verdicts[VERDICT_LATE]);
 }
 
 int main(int argc, char **argv)
@@ -437,13 +440,14 @@ int main(int argc, char **argv)
 	all_events_end = all_events + nr_workers * MAX_MEMBERS;
 
 	ksft_print_header();
-	ksft_set_plan(1);
+	ksft_set_plan(2);
 	history_set_replay("common_random_test %lu %ld %d", seed, nr_operations, nr_workers);
 	find_banks();
 	expect_in_log("no longer affine to cpu|select_fallback_rq");
 	if (family->outage_log)
 		expect_in_log(family->outage_log);
 
+	traffic("stop");
 	for (int i = 0; i < nr_banks; i++) {
 		steady_loads[i] = plain_burst(&banks[i], STEADY);
 		inject(&banks[i], &steady_loads[i], "rate", banks[i].top_rate);

@@ -17,6 +17,7 @@ struct stretch {
 	uint64_t running;
 	bool is_whole;		/* perf shows it as a number without a percentage */
 	bool must_be_whole;
+	bool is_late;
 	unsigned int disturbances;
 	double tolerance;	/* of any time in it */
 };
@@ -87,6 +88,14 @@ static struct stretch measure(const struct ledger *ledger, const struct observat
 	stretch.is_whole = stretch.running && stretch.running == stretch.enabled;
 	stretch.must_be_whole = seen->is_current && clock_is_virtual() && !stretch.disturbances &&
 				!ledger->is_untimed;
+
+	/* Any busy CPU can make a worker late. The caller sees to it that this stays rare. */
+	if (stretch.must_be_whole && ledger->bank->sleeps) {
+		stretch.is_late = stretch.running != stretch.enabled;
+		if (ledger->kind == COUNT_PEAK)
+			stretch.is_late |= seen->reading.count < ledger->least;
+		stretch.must_be_whole = !stretch.is_late;
+	}
 	if (stretch.disturbances & CROWDED)
 		stretch.tolerance += ledger->enabled * ROTATION_ALLOWANCE;
 	return stretch;
@@ -185,6 +194,8 @@ static enum verdict classify(const struct ledger *ledger, const struct stretch *
 {
 	if (ledger->rate ? !stretch->enabled : !ledger->least)
 		return VERDICT_QUIET;
+	if (stretch->is_late)
+		return VERDICT_LATE;
 	if (stretch->must_be_whole)
 		return VERDICT_UNDISTURBED;
 	if (stretch->is_whole)

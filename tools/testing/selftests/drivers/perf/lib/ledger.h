@@ -54,6 +54,7 @@ enum verdict {
 	VERDICT_WHOLE,		/* it is at 100%, and exact */
 	VERDICT_SCALED,		/* it is partial, and right once scaled */
 	VERDICT_BOUNDED,	/* it is partial, and no more than the truth */
+	VERDICT_LATE,		/* it is partial, and only a late worker can explain that */
 	NR_VERDICTS
 };
 

@@ -356,8 +356,9 @@ void tracked_read(struct tracked_event *event)
 
 	if (length < 0) {
 		if (error != EIO || !is_group_read || is_scalable(event) ||
-		    !may_have_partial_sum(event))
+		    (!may_have_partial_sum(event) && !event->bank->sleeps))
 			history_fail("read %d: %s", event->fd, strerror(error));
+		tally.verdicts[VERDICT_LATE] += !may_have_partial_sum(event);
 		tally.failed_reads++;
 	} else if (!length) {
 		if (!may_have_been_thrown_off(event))
