@@ -22,6 +22,15 @@ plain_git() {
 		git -c user.name=series -c user.email=series -c core.excludesFile=/dev/null "$@"
 }
 
+# Point releases of Linux edit lines near ours, so one line of context may differ at each end.
+apply_patch() {
+	plain_git apply -C2 "$@"
+}
+
+fits() {
+	apply_patch --check "$@" 2>/dev/null
+}
+
 # Print ./series with a line for each patch, and its full path.
 series_entries() {
 	local pattern paths patch
@@ -86,7 +95,7 @@ commit_entry() {
 
 	subject=$(plain_git mailinfo .git/body .git/hunks <"$2" | sed -n 's/^Subject: //p')
 	cp .git/MAINTAINERS .
-	if [[ $2 == *.patch ]] && ! report=$(plain_git apply "$2" 2>&1); then
+	if [[ $2 == *.patch ]] && ! report=$(apply_patch "$2" 2>&1); then
 		die "$1 was left alone, as '$subject' does not fit it:"$'\n'"$report"
 	fi
 	for file in $(our_files "$3"); do
@@ -105,10 +114,17 @@ commit_entry() {
 }
 
 commit_series() {
-	local patch paths
+	local patch paths fix
 
 	cp MAINTAINERS .git
 	while IFS=$'\t' read -r patch paths; do
+		# An early point release may lack a fix that the patch builds on.
+		fix=$series_folder/early/${patch##*/}
+		if [ -e "$fix" ] && ! fits "$patch" && fits "$fix"; then
+			commit_entry "$1" "$fix" ''
+			# Our version of a fix does not have the fault that its namesake mends.
+			! fits --reverse "$patch" || continue
+		fi
 		commit_entry "$1" "$patch" "$paths"
 	done < <(series_entries)
 }
@@ -131,7 +147,7 @@ apply_series() {
 	start_repository "$1"
 	# Whatever the tree has already comes off, last first, so that all can go on in order.
 	while IFS=$'\t' read -r patch paths; do
-		plain_git apply --reverse "$patch" 2>/dev/null || true
+		apply_patch --reverse "$patch" 2>/dev/null || true
 	done < <(series_entries | tac)
 	commit_series "$1"
 
