@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 # Settings reach the scripts through the environment, as the user typed them.
-settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR OUT
+settings := BOARD SCRIPT KERNEL DRIVER MODEL TREE CLOCK APPEND TESTS TIMEOUT ONLY KDIR OUT LONG
 $(foreach name,$(settings),$(eval override export $(name) := $$(value $(name))))
 
 .PHONY: help demo run test test-full lint bench
@@ -25,6 +25,7 @@ demo run test test-full lint bench:
 
 ## On a real board, with its driver loaded. This needs GCC 16, and root.
 ##   make selfcheck            check the counts against a memory copy, and print a report
+##       [LONG=1]              go on until counters have wrapped, which can take minutes
 ##   make selfcheck-static     on a PC: build that check for boards without GCC 16, into out/
 .PHONY: selfcheck selfcheck-static
 selfcheck selfcheck-static:

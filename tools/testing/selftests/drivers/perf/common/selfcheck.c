@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * selfcheck [COMMAND [ARG]...]: check the PMUs of a real board, and print a report.
- * COMMAND stands in for the memory copy. This needs no model, no perf and no kernel tree.
+ * selfcheck [--long] [COMMAND [ARG]...]: check the PMUs of a real board, and print a report.
+ * --long goes on until counters have wrapped. COMMAND stands in for the memory copy.
+ * This needs no model, no perf and no kernel tree.
  */
 #include <dirent.h>
 #include <err.h>
@@ -9,9 +10,12 @@
 #include <fnmatch.h>
 #include <limits.h>
 #include <sched.h>
+#include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -31,16 +35,35 @@ constexpr int LEAST_MOVE = COPIES * BUFFER_BYTES / 256;
 /* Counters start one after the other, and no two copies are quite alike. */
 constexpr double SLACK_TOGETHER = 0.01;
 constexpr double SLACK_APART = 0.2;
+constexpr double SLACK_LONG = 0.1;
+
+/* The long run lasts until a counter has wrapped, within these bounds. */
+constexpr long long LONG_RUN_MIN_US = 10000000;
+constexpr long long LONG_RUN_MAX_US = 300000000;
+constexpr int READ_PERIOD_US = 100000;
+
+/* On an unpatched kernel, a Pis VPU counts start and stop a firmware call late. */
+constexpr int SETTLE_US = 10000;
+constexpr int MAX_SETTLES = 10;
+
+/* A partial count proves nothing either way, so it is taken again. */
+constexpr int MAX_ATTEMPTS = 3;
 
 constexpr int MAX_EVENTS = 1024;
 
+/* kselftest's status for a skip */
+constexpr int EXIT_NO_VERDICT = 4;
+
 enum verdict { PASS, FAIL, SKIP, VERDICTS };
 
-/* The open events of one side of an expectation */
+/* The events of one side of an expectation */
 struct side {
-	int fds[MAX_EVENTS];
 	int nr;
-	unsigned long long count;
+	int fds[MAX_EVENTS];
+	/* Once they are closed */
+	unsigned long long counts[MAX_EVENTS];
+	unsigned long long total;
+	bool is_partial;
 };
 
 static struct dirent **pmus;
@@ -49,6 +72,12 @@ static int copying_cpu;
 static char **command;
 static char *source, *target;
 static int tally[VERDICTS];
+static int nr_partial;
+
+/* What the long run shares with its timer's handler */
+static const struct side *watched;
+static unsigned long long wrap_count;
+static atomic_bool has_wrapped;
 
 [[gnu::format(printf, 2, 3)]]
 static void report(enum verdict verdict, const char *fmt, ...)
@@ -94,23 +123,22 @@ static void describe_machine(void)
 	printf("# Copying on CPU %d with %s\n", copying_cpu, command[0] ?: "memcpy");
 }
 
-/* Returns nullptr, or why the event's count is of no use. */
-static const char *read_whole(int fd, unsigned long long *sum)
+/* Returns 0 or -errno. */
+static int open_and_read(const char *pmu, const char *event)
 {
+	int fd = event_try_open(NO_LEADER, 0, "%s/%s/", pmu, event), error;
 	struct reading reading;
-	int error = event_try_read(fd, &reading);
 
+	if (fd < 0)
+		return fd;
+	error = event_try_read(fd, &reading);
 	close(fd);
-	if (error)
-		return strerror(-error);
-	*sum += reading.count;
-	return reading.running < reading.enabled ? "something else is using the counters" : nullptr;
+	return error;
 }
 
 /* Returns false for a PMU that is powered down. */
 static bool check_events_open(const char *pmu)
 {
-	unsigned long long ignored = 0;
 	int nr, failed = 0, down = 0;
 	struct dirent **events;
 	char path[PATH_MAX];
@@ -121,13 +149,12 @@ static bool check_events_open(const char *pmu)
 		err(2, "%s", path);
 
 	for (int i = 0; i < nr; i++) {
-		int fd = event_try_open(NO_LEADER, 0, "%s/%s/", pmu, events[i]->d_name);
-		const char *fault = fd < 0 ? strerror(-fd) : read_whole(fd, &ignored);
+		int error = open_and_read(pmu, events[i]->d_name);
 
-		if (fd == -ENODEV)
+		if (error == -ENODEV)
 			down++;
-		else if (fault && !failed++)
-			printf("# %s/%s/: %s\n", pmu, events[i]->d_name, fault);
+		else if (error && !failed++)
+			printf("# %s/%s/: %s\n", pmu, events[i]->d_name, strerror(-error));
 		free(events[i]);
 	}
 	free(events);
@@ -182,12 +209,36 @@ static const char *open_side(struct side *side, const struct expectation *what, 
 	return nullptr;
 }
 
+/* Read an event that has been disabled. Returns 0 or -errno. */
+static int read_settled(int fd, struct reading *reading)
+{
+	for (int settles = 0; ; settles++) {
+		int error = event_try_read(fd, reading);
+
+		if (error || reading->running >= reading->enabled || settles == MAX_SETTLES)
+			return error;
+		usleep(SETTLE_US);
+	}
+}
+
+/* Returns nullptr, or why an event could not be read. */
 static const char *close_side(struct side *side)
 {
 	const char *fault = nullptr;
 
-	while (side->nr)
-		fault = read_whole(side->fds[--side->nr], &side->count) ?: fault;
+	for (int i = 0; i < side->nr; i++)
+		event_disable(side->fds[i]);
+	for (int i = 0; i < side->nr; i++) {
+		struct reading reading = { };
+		int error = read_settled(side->fds[i], &reading);
+
+		close(side->fds[i]);
+		if (error)
+			fault = strerror(-error);
+		side->counts[i] = reading.count;
+		side->total += reading.count;
+		side->is_partial |= reading.running < reading.enabled;
+	}
 	return fault;
 }
 
@@ -221,11 +272,10 @@ static long long microseconds(void)
 }
 
 /* For MOVES, the right side is the left one's events, idle for as long as the copy took. */
-static const char *measure(const struct expectation *what, struct side *left, struct side *right)
+static const char *measure_copy(const struct expectation *what, struct side *left,
+				struct side *right)
 {
 	bool together = what->relation != MOVES && !what->apart;
-	/* On an unpatched kernel, a Pi's VPU counts start and arrive late. */
-	int lag_us = strncmp(what->left, "vpu_", strlen("vpu_")) ? 0 : 120000;
 	const char *fault = nullptr;
 	long long duration;
 
@@ -233,21 +283,94 @@ static const char *measure(const struct expectation *what, struct side *left, st
 	if (together)
 		fault = open_side(right, what, what->right);
 	fault = fault ?: open_side(left, what, what->left);
-	usleep(lag_us);
+	usleep(SETTLE_US);
 	duration = -microseconds();
 	copy_memory();
 	duration += microseconds();
-	usleep(lag_us);
 	fault = close_side(left) ?: fault;
 
 	if (what->relation == MOVES) {
 		fault = fault ?: open_side(right, what, what->left);
-		usleep(duration);
+		usleep(SETTLE_US + duration);
 	} else if (what->apart) {
 		fault = fault ?: open_side(right, what, what->right);
+		usleep(SETTLE_US);
 		copy_memory();
 	}
 	return close_side(right) ?: fault;
+}
+
+static void read_watched([[maybe_unused]] int signal)
+{
+	int saved_errno = errno;
+	struct reading reading;
+
+	for (int i = 0; i < watched->nr; i++)
+		if (!event_try_read(watched->fds[i], &reading) && reading.count > wrap_count)
+			has_wrapped = true;
+	errno = saved_errno;
+}
+
+/* Copy until a counter has wrapped, reading as "perf stat -I 100" does. Returns how often. */
+static int copy_until_wrap(const struct side *side, int width)
+{
+	const struct timeval period = { .tv_usec = READ_PERIOD_US };
+	long long began = microseconds();
+	int copies = 0;
+
+	watched = side;
+	wrap_count = 1ULL << width;
+	has_wrapped = false;
+	signal(SIGALRM, read_watched);
+	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, nullptr);
+	for (; microseconds() - began < (has_wrapped ? LONG_RUN_MIN_US : LONG_RUN_MAX_US); copies++)
+		copy_memory();
+	setitimer(ITIMER_REAL, &(struct itimerval){ }, nullptr);
+	return copies;
+}
+
+/*
+ * The same copies twice: read all along, and then unread, so that only the driver can catch
+ * the wraps. At the same time, they would share a counter, and so the readings too.
+ */
+static const char *measure_wrap(const struct expectation *what, struct side *unread,
+				struct side *read)
+{
+	const char *fault = open_side(read, what, what->left);
+	int copies = fault ? 0 : copy_until_wrap(read, what->width);
+	int busiest = 0;
+
+	fault = close_side(read) ?: fault;
+	if (fault || !has_wrapped)
+		return fault;
+
+	fault = open_side(unread, what, what->left);
+	while (!fault && copies--)
+		copy_memory();
+	fault = close_side(unread) ?: fault;
+
+	/* In a sum over all PMUs, one lost wrap could hide in the slack. */
+	for (int i = 0; i < read->nr; i++)
+		if (read->counts[i] > read->counts[busiest])
+			busiest = i;
+	read->total = read->counts[busiest];
+	unread->total = unread->counts[busiest];
+	return fault;
+}
+
+/* Returns nullptr, or what went wrong. */
+static const char *measure(const struct expectation *what, struct side *left, struct side *right)
+{
+	for (int attempt = 1; ; attempt++) {
+		const char *fault;
+
+		*left = (struct side){ };
+		*right = (struct side){ };
+		fault = what->relation == WRAPS ? measure_wrap(what, left, right) :
+						  measure_copy(what, left, right);
+		if (fault || !(left->is_partial || right->is_partial) || attempt == MAX_ATTEMPTS)
+			return fault;
+	}
 }
 
 static bool holds(const struct expectation *what, double left, double right)
@@ -256,7 +379,9 @@ static bool holds(const struct expectation *what, double left, double right)
 
 	if (what->relation == MOVES)
 		return left >= right + LEAST_MOVE;
-	if (what->relation == EQUALS && left < right - slack)
+	if (what->relation == WRAPS)
+		slack = right * SLACK_LONG;
+	if (what->relation != AT_MOST && left < right - slack)
 		return false;
 	return left <= right + slack;
 }
@@ -276,10 +401,14 @@ static bool has_events(const char *pmu, const char *text)
 static bool check_expectation(const struct expectation *what)
 {
 	static const char *const words[] = {
-		[MOVES] = "rises with a copy, over", [AT_MOST] = "<=", [EQUALS] = "==",
+		[MOVES] = "rises with a copy, over idle",
+		[AT_MOST] = "<= ",
+		[EQUALS] = "== ",
+		[WRAPS] = "over a wrap, unread == read every 100 ms",
 	};
 	bool concerned = false, possible = true;
-	struct side left = { }, right = { };
+	bool is_comparison = what->relation == AT_MOST || what->relation == EQUALS;
+	struct side left, right;
 	const char *fault;
 	char title[256];
 
@@ -293,24 +422,30 @@ static bool check_expectation(const struct expectation *what)
 	if (!concerned)
 		return false;
 
-	snprintf(title, sizeof(title), "%s: %s %s %s", what->pmus, what->left,
-		 words[what->relation], what->relation == MOVES ? "idle" : what->right ?: "0");
+	snprintf(title, sizeof(title), "%s: %s %s%s", what->pmus, what->left,
+		 words[what->relation], is_comparison ? what->right ?: "0" : "");
 	if (!possible) {
-		if (what->relation == MOVES)
-			report(FAIL, "%s: no such event", title);
-		else
+		if (is_comparison)
 			report(SKIP, "%s # SKIP no such event", title);
+		else
+			report(FAIL, "%s: no such event", title);
 		return true;
 	}
 
 	fault = measure(what, &left, &right);
-	if (fault)
+	if (fault) {
 		report(FAIL, "%s: %s", title, fault);
-	else if (what->right && !left.count && !right.count)
+	} else if (left.is_partial || right.is_partial) {
+		report(SKIP, "%s # SKIP a count is partial", title);
+		nr_partial++;
+	} else if (what->relation == WRAPS && !has_wrapped) {
+		report(SKIP, "%s # SKIP there was too little traffic", title);
+	} else if (what->right && !left.total && !right.total) {
 		report(SKIP, "%s # SKIP there was no traffic", title);
-	else
-		report(holds(what, left.count, right.count) ? PASS : FAIL, "%s (%llu, %llu)",
-		       title, left.count, right.count);
+	} else {
+		report(holds(what, left.total, right.total) ? PASS : FAIL, "%s (%llu, %llu)",
+		       title, left.total, right.total);
+	}
 	return true;
 }
 
@@ -334,11 +469,14 @@ static void prepare_copy(void)
 	target = source + BUFFER_BYTES;
 }
 
-int main([[maybe_unused]] int argc, char **argv)
+int main(int argc, char **argv)
 {
+	bool is_long = argc > 1 && !strcmp(argv[1], "--long");
 	int found, expected = 0;
 
-	command = argv + 1;
+	command = argv + 1 + is_long;
+	if (command[0] && command[0][0] == '-')
+		errx(2, "unknown option '%s': use selfcheck [--long] [COMMAND]...", command[0]);
 	found = scandir(PMU_DEVICES, &pmus, is_ours, versionsort);
 	if (found <= 0)
 		skip_all("no Raspberry Pi AXI, MIPS CM3 or HiSilicon PMU: is its driver loaded?");
@@ -352,11 +490,16 @@ int main([[maybe_unused]] int argc, char **argv)
 		if (check_events_open(pmus[i]->d_name))
 			pmus[nr_pmus++] = pmus[i];
 	for (const struct expectation *what = expectations; what->pmus; what++)
-		expected += check_expectation(what);
+		if (is_long || what->relation != WRAPS)
+			expected += check_expectation(what);
 	if (!expected)
 		report(FAIL, "nothing is known about what these PMUs should count");
 
 	printf("1..%d\n# %d passed, %d failed, %d skipped\n",
 	       tally[PASS] + tally[FAIL] + tally[SKIP], tally[PASS], tally[FAIL], tally[SKIP]);
-	return !!tally[FAIL];
+	if (tally[FAIL])
+		return EXIT_FAILURE;
+	if (nr_partial)
+		printf("# No verdict, as some counts are partial: is something else using perf?\n");
+	return nr_partial ? EXIT_NO_VERDICT : EXIT_SUCCESS;
 }

@@ -66,6 +66,19 @@ verdict() {
 	false
 }
 
+# no_verdict COMMAND...
+no_verdict() {
+	verdict "$KSFT_SKIP" 'cpu_rtrans rises .* SKIP a count is partial' 0 "$@"
+}
+
+# long_run STATUS REPORT_REGEX TRAFFIC [COPIES [SECONDS]]
+# Each copy takes SECONDS, and the first COPIES of them have that traffic too.
+long_run() {
+	: >/tmp/copies
+	verdict "$1" "$2" 0 --long sh -e -c ". /tmp/copy; echo >>/tmp/copies
+		[ \$(wc -l </tmp/copies) -gt ${4:-1000} ] || traffic $3; sleep ${5:-0.5}"
+}
+
 if [ $# != 0 ]; then
 	check "another chip fails" verdict 1 '^not ok .* cpu_rtrans rises' 0 sh -e /tmp/copy
 	# The driver may have picked buses that this chip does not have.
@@ -75,7 +88,30 @@ fi
 
 check "the board passes" verdict 0 ' passed, 0 failed, 0 skipped$' 0 sh -e /tmp/copy
 case $BOARD in
+pi*)
+	busy=$(sed -n -E '1s/^traffic (.*) counter=.*/\1 counter=wwait count=30000000/p' /tmp/copy)
+	check "the long run passes" long_run 0 '^ok .*_wwait .* \(600000000, 600000000\)' "$busy"
+	;;
+kunpeng920)
+	check "the long run passes" long_run 0 '^ok .* flux_rd over a wrap.* \([0-9]{11}, ' \
+		'hisi unit=hisi_sccl1_ddrc0 event=1 count=500000000'
+	;;
+eyeq6h-io)
+	check "the long run passes" long_run 0 '^ok .* cycles over a wrap.* \([0-9]{10,}, ' stop
+	;;
+esac
+
+case $BOARD in
 pi5-d0)
+	# The last nine copies of the long run above make a little over one wrap.
+	check "it fails if the unread count lacks a wrap" \
+		long_run 1 '^not ok .*_wwait .* \(330000000, 600000000\)' "$busy" \
+		$(($(wc -l </tmp/copies) - 9))
+	check "it is skipped if nothing wraps" long_run 0 'wwait .* SKIP there was too little' stop 0 10
+	check "a mistyped option is refused" verdict 2 'unknown option' 0 --lnog
+	# It is long enough to hide a wrap. The traffic is right, but the check cannot know that.
+	check "partial counts do not pass" no_verdict sh -e -c '. /tmp/copy; traffic stall ms=5000'
+	check "nor do they fail" no_verdict traffic stall ms=5000
 	# The model sees nothing of what the guest's CPUs do.
 	check "a copy that moves nothing fails" verdict 1 '^not ok .* cpu_wtrans rises .*\(0, 0\)' 0
 	echo "traffic axi bus=8 master=7 count=1" >>/tmp/copy

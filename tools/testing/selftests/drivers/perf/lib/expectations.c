@@ -55,5 +55,13 @@ const struct expectation expectations[] = {
 	{ HISI("l3c", "[34]"), "l3c_ref,tt_req=4", AT_MOST, "l3c_ref", .apart = true },
 	{ HISI("hha", "[34]"), "rx_ops_num,srcid_cmd=0x20,srcid_msk=0x1f", AT_MOST, "rx_ops_num",
 	  .apart = true },
+
+	/* The counters that wrap soonest. The later DDRCs' would take days. */
+	{ PI("2835"), "cpu_l2_wwait", WRAPS, .width = 28 },
+	{ PI("283[67]"), "cpu_uc_wwait", WRAPS, .width = 28 },
+	{ PI("2711"), "arm_uc_wwait", WRAPS, .width = 28 },
+	{ PI("2712*"), "arm_wwait", WRAPS, .width = 28 },
+	{ CM3, "cycles", WRAPS, .width = 32 },
+	{ HISI("ddrc", "0"), "flux_rd", WRAPS, .width = 32 },
 	{ }
 };

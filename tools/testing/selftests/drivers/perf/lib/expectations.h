@@ -7,6 +7,7 @@ enum relation {
 	MOVES,		/* The copy adds to @left, in keeping with its size. */
 	AT_MOST,	/* No @right stands for 0. */
 	EQUALS,
+	WRAPS,		/* Over a wrap, @left counts the same whether or not it is read. */
 };
 
 /**
@@ -18,6 +19,7 @@ enum relation {
  * @right: like @left
  * @apart: the sides cannot be counted together, so each gets a copy of its own
  * @local: only for the PMUs that are associated with the copying CPU
+ * @width: for WRAPS, the bits of the counter
  */
 struct expectation {
 	const char *pmus;
@@ -27,6 +29,7 @@ struct expectation {
 	const char *right;
 	bool apart;
 	bool local;
+	int width;
 };
 
 extern const struct expectation expectations[];
