@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # The drivers as external modules: those that the kernel's architecture can use.
+ifneq ($(firstword $(shell printf '%s\n' 6.12 $(VERSION).$(PATCHLEVEL) | sort -V)),6.12)
+$(error This is Linux $(VERSION).$(PATCHLEVEL), and the suite needs Linux 6.12 or later)
+endif
+
 obj-m += drivers/perf/uncore_pmu/
 obj-$(if $(CONFIG_ARCH_BCM2835),m) += drivers/perf/rpi_axi_pmu/
 obj-$(if $(and $(CONFIG_ARM64),$(CONFIG_ACPI)),m) += drivers/perf/hisilicon/uncore/
