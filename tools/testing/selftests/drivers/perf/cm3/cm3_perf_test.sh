@@ -45,7 +45,7 @@ check "L2 misses of coherent reads from core 1, and requests at IOCU 1" equal "$
 # perf opens an event once for each CPU that -C names, and adds the counts up.
 on_cpus() {
 	perf stat -C "$1" -x ';' -e mips_cm3_pmu_0/mem_reads/ \
-		sh -c 'traffic cm3 event=3 count=1000; sleep 0.01' 2>&1 >/dev/null
+		sh -c 'traffic cm3 event=3 count=1000; sleep 0.01' 2>&1
 }
 check "one CPU other than that in cpumask counts" equal "$(on_cpus 2 | cut -d ';' -f 1)" 1000
 on_cpus 0-3 >result
