@@ -57,7 +57,8 @@ TEST_F(refused, unknown_config_bits)
 {
 	for (int bit = 24; bit < 64; bit++)
 		EXPECT_INVALID("config=%#llx", 1ULL << bit);
-	for (int word = 1; word <= 4; word++)
+	/* Linux 6.12 has no config4. */
+	for (int word = 1; word <= (strcmp(getenv("KERNEL"), "6.12") ? 4 : 3); word++)
 		EXPECT_INVALID("config%d=1", word);
 }
 
@@ -90,15 +91,27 @@ TEST_F(refused, another_cpu)
 
 TEST_F(refused, fourth_watcher_of_a_monitor_in_a_group)
 {
-	int leader = event_open(NO_LEADER, EVENT_DISABLED, RPI_PMU "/bus=0/");
-
 	for (int monitor = 0; monitor < RPI_MONITORS; monitor++) {
+		int leader = event_open(NO_LEADER, EVENT_DISABLED, RPI_PMU "/monitor=%d/", monitor);
+
 		for (int bus = 0; bus < RPI_WATCHERS; bus++)
 			event_open(leader, 0, RPI_PMU "/monitor=%d,bus=%d/", monitor, bus);
 		EXPECT_EQ(-EINVAL,
 			  event_try_open(leader, 0, RPI_PMU "/monitor=%d,bus=3/", monitor));
 		EXPECT_EQ(-EINVAL,
 			  event_try_open(leader, 0, RPI_PMU "/monitor=%d,filter=1/", monitor));
+	}
+}
+
+TEST_F(refused, both_monitors_in_a_group)
+{
+	for (int monitor = 0; monitor < RPI_MONITORS; monitor++) {
+		int leader = event_open(NO_LEADER, EVENT_DISABLED, RPI_PMU "/monitor=%d/", monitor);
+
+		EXPECT_EQ(-EINVAL, event_try_open(leader, 0, RPI_PMU "/monitor=%d/", !monitor));
+		leader = software_leader_open(self->cpu, EVENT_DISABLED);
+		event_open(leader, 0, RPI_PMU "/monitor=%d/", monitor);
+		EXPECT_EQ(-EINVAL, event_try_open(leader, 0, RPI_PMU "/monitor=%d/", !monitor));
 	}
 }
 

@@ -80,19 +80,6 @@ TEST_F_TIMEOUT(system, wait_counter_joins_a_beat_counter, 100)
 	EXPECT_EQ(10 * FULL_RATE, event_count(waits));
 }
 
-TEST_F(system, stall_that_can_hide_a_wrap_is_refused)
-{
-	int beats = open_counter(1, RTRANS), waits = open_counter(1, RWAIT);
-	struct reading reading;
-
-	traffic("axi bus=1 counter=rtrans rate=%llu count=%llu", FULL_RATE, FULL_RATE);
-	traffic("axi bus=1 counter=rwait rate=%llu count=%llu", FULL_RATE, FULL_RATE);
-	traffic("stall ms=1100");
-	sleep_ms(1);
-	EXPECT_EQ(FULL_RATE, event_count(beats));
-	EXPECT_EQ(-EIO, event_try_read(waits, &reading));
-}
-
 TEST_F(system, six_buses_multiplex_within_1_percent)
 {
 	int fds[6];

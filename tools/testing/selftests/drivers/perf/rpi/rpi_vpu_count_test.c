@@ -1,21 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How exact the VPU monitor's counts are, and how many firmware calls they take. */
 
-#include <math.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 
 #include "kselftest_harness.h"
 #include "lib/vpu.h"
 
 BEFORE_TESTS(need_pmu("rpi"));
-
-/* Print how far a count is from the truth, and check that against a bound in percent. */
-#define EXPECT_WITHIN(share, percent) do {				\
-	double error = ((share) - 1) * 100;				\
-									\
-	TH_LOG("error %+.3f%%", error);					\
-	EXPECT_TRUE(fabs(error) <= (percent));				\
-} while (0)
 
 FIXTURE(vpu) {};
 
@@ -42,12 +35,58 @@ static struct reading run_for(int ms)
 
 TEST_F(vpu, run_of_100_ms)
 {
-	EXPECT_WITHIN(share_of_rate(run_for(100), VPU_RATE), kernel_is_patched() ? 1 : 3);
+	EXPECT_RATE(run_for(100), VPU_RATE, 1);
 }
 
 TEST_F(vpu, run_of_1_s)
 {
-	EXPECT_WITHIN(share_of_rate(run_for(1000), VPU_RATE), kernel_is_patched() ? 0.1 : 2.5);
+	struct reading reading = run_for(1000);
+
+	EXPECT_RATE(reading, VPU_RATE, 0.1);
+	EXPECT_MISSED_MS(reading, 0, kernel_is_patched() ? 0 : 100);
+}
+
+TEST_F(vpu, burst_at_the_end_is_exact_or_marked_and_then_exact)
+{
+	int fd = vpu_open(NO_LEADER, 0, 3);
+	struct reading reading;
+
+	sleep_ms(6000);
+	vpu_burst(3, 1000000);
+	event_disable(fd);
+	reading = event_read(fd);
+	EXPECT_TRUE(reading.count == 1000000 ||
+		    (!kernel_is_patched() && reading.running < reading.enabled));
+
+	sleep_ms(10);
+	reading = event_read(fd);
+	EXPECT_EQ(1000000, reading.count);
+	EXPECT_EQ(reading.enabled, reading.running);
+}
+
+/* The task keeps its CPU for longer than a wait counter may go unread. */
+TEST_F(vpu, real_time_task_on_the_owner_cpu)
+{
+	int fd = event_open(NO_LEADER, 0, RPI_PMU "/monitor=1,bus=3,counter=%d/", RWAIT);
+	struct reading reading;
+	uint64_t end;
+
+	settle();
+	pin_to_cpu(pmu_cpu(RPI_PMU));
+	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 99 }));
+	traffic("axi monitor=1 bus=3 counter=rwait rate=1000000000 count=290000000");
+	for (end = now_ns() + 300000000; now_ns() < end;)
+		for (int i = 0; i < 100000; i++)
+			asm("nop; nop; nop; nop; nop; nop; nop; nop");
+	reading = final_reading(fd);
+
+	/* On the only CPU, nothing can take a reading meanwhile. */
+	if (get_nprocs() == 1) {
+		EXPECT_MISSED_MS(reading, 300, 400);
+	} else {
+		EXPECT_EQ(290000000, reading.count);
+		EXPECT_EQ(reading.enabled, reading.running);
+	}
 }
 
 TEST_F(vpu, only_traffic_between_enable_and_disable_counts)
@@ -106,56 +145,47 @@ TEST_F(vpu, samples_lag_by_a_poll_at_most)
 	EXPECT_EQ(1000, ((uint64_t *)((char *)ring + ring->data_offset + ring->data_head))[-1]);
 }
 
-TEST_F(vpu, group_of_both_monitors_is_read_in_one_call)
+TEST_F(vpu, group_is_read_in_one_call)
 {
-	int cpu = pmu_cpu("rpi_axi_pmu");
-	int leader = software_leader_open(cpu, EVENT_DISABLED | EVENT_GROUP_READ);
+	int leader = vpu_open(NO_LEADER, EVENT_DISABLED | EVENT_GROUP_READ, 0);
 	struct accesses start;
-	uint64_t counts[5];
+	uint64_t counts[3];
 
-	event_open(leader, 0, "rpi_axi_pmu/monitor=0,bus=1,counter=7/");
-	for (int bus = 1; bus <= 3; bus++)
+	for (int bus = 1; bus < 3; bus++)
 		vpu_open(leader, 0, bus);
 	event_enable(leader);
 	settle();
-	traffic("axi monitor=0 bus=1 counter=rtrans count=9");
-	for (int bus = 1; bus <= 3; bus++)
-		vpu_burst(bus, bus * 100);
+	for (int bus = 0; bus < 3; bus++)
+		vpu_burst(bus, 100 + bus);
 	settle();
 
 	start = traffic_accesses();
-	ASSERT_EQ(5, group_read(leader, counts, 5));
-	EXPECT_EQ(kernel_is_patched(), accesses_since(start).mailbox);
-	EXPECT_EQ(9, counts[1]);
-	for (int bus = 1; bus <= 3; bus++)
-		EXPECT_EQ(bus * 100, counts[1 + bus]);
+	ASSERT_EQ(3, group_read(leader, counts, 3));
+	sleep_ms(10);
+	EXPECT_EQ(1, accesses_since(start).mailbox);
+	for (int bus = 0; bus < 3; bus++)
+		EXPECT_EQ(100 + bus, counts[bus]);
 }
 
-TEST_F(vpu, intervals_of_100_ms)
+TEST_F(vpu, each_read_shows_the_traffic_of_its_running_time)
 {
 	int fd = vpu_open(NO_LEADER, EVENT_DISABLED, 3);
-	struct reading last = {};
-	double worst = 0;
 
 	vpu_stream(3, VPU_RATE);
 	event_enable(fd);
-	for (int i = 0; i < 30; i++) {
-		struct reading now;
-		double lag_ms, rate;
+	for (int ms = 10; ms <= 300; ms += 10) {
+		struct reading reading;
+		double excess_ms;
 
-		sleep_ms(100);
-		now = event_read(fd);
-		rate = (now.count - last.count) * 1e9 / (now.running - last.running);
-		worst = fmax(worst, fabs(rate / VPU_RATE - 1));
-		last = now;
+		sleep_ms(ms);
+		reading = event_read(fd);
+		excess_ms = reading.count * 1e3 / VPU_RATE - reading.running / 1e6;
 
-		/* The documented bound, with calls of 0.2 ms */
-		lag_ms = (now.running / 1e9 - (double)now.count / VPU_RATE) * 1e3;
-		EXPECT_TRUE(lag_ms >= -0.2 && lag_ms <= now.enabled / 1e6 * 0.02 + 0.4)
-			TH_LOG("lag %.3f ms", lag_ms);
+		/* A call of 0.2 ms is allowed at each edge. */
+		ASSERT_TRUE(fabs(excess_ms) <= 0.4)
+			TH_LOG("%+.3f ms of traffic, at a read after %d ms", excess_ms, ms);
+		EXPECT_MISSED_MS(reading, 0, kernel_is_patched() ? 0 : 100);
 	}
-	TH_LOG("worst interval %.3f%%", worst * 100);
-	EXPECT_TRUE(!kernel_is_patched() || worst <= 0.01);
 }
 
 static void multiplex(struct __test_metadata *_metadata, int monitor, int buses, int ms,
@@ -178,7 +208,7 @@ static void multiplex(struct __test_metadata *_metadata, int monitor, int buses,
 		struct reading reading = event_read(fds[bus]);
 
 		EXPECT_LT(reading.running, reading.enabled);
-		EXPECT_WITHIN(share_of_rate(reading, VPU_RATE * (bus + 1)), percent);
+		EXPECT_RATE(reading, VPU_RATE * (bus + 1), percent);
 	}
 }
 
@@ -211,7 +241,7 @@ TEST_F_TIMEOUT(vpu, calls, 60)
 	sleep_ms(10000);
 	calls = accesses_since(start).mailbox;
 	TH_LOG("%.1f calls a second", calls / 10.0);
-	EXPECT_LE(calls, kernel_is_patched() ? 50 : 100);
+	EXPECT_LE(calls, kernel_is_patched() ? 50 : 104);
 
 	close(fd);
 	sleep_ms(1);

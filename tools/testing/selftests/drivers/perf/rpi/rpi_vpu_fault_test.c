@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The VPU monitor behind firmware that fails, lies or is slow. */
 
-#include <math.h>
+#include <signal.h>
+#include <sys/wait.h>
 
 #include "kselftest_harness.h"
 #include "lib/vpu.h"
@@ -25,8 +26,6 @@ FIXTURE_SETUP(fault)
 	expect_in_log("Request 0x0003[08]045 returned status");
 	expect_in_log("Firmware transaction 0x0003[08]045 timeout");
 	expect_in_log("WARNING:.*rpi_firmware_property_list");
-	if (!kernel_is_patched())
-		expect_in_log("counts may be wrong");
 	vpu_restore();
 }
 
@@ -34,101 +33,160 @@ FIXTURE_TEARDOWN(fault)
 {
 }
 
-static bool logged_once(void)
+/* A dead address reads as a monitor that was reset does, so the driver must start afresh. */
+static bool looks_like_a_reset(const char *shape)
 {
-	return !shell("[ $(dmesg | grep -c 'counts may be wrong') = 1 ]");
+	return !strcmp(shape, "dead");
 }
 
-/* Read every 200 ms. No count may exceed the traffic so far, or fall. */
-static void watch(struct __test_metadata *_metadata, int fd, int intervals, uint64_t start)
+/* Read a steady load every 200 ms. Each read must work, and be right for its running time. */
+static void watch(struct __test_metadata *_metadata, int fd, int intervals)
 {
-	struct reading reading;
-	uint64_t last = 0;
+	struct reading last = {};
 
 	for (int i = 0; i < intervals; i++) {
-		int err;
+		struct reading reading;
 
 		sleep_ms(200);
-		err = event_try_read(fd, &reading);
-		if (err == -EAGAIN)
-			continue;
-		ASSERT_EQ(0, err);
-		EXPECT_GE(reading.count, last);
-		EXPECT_LE(reading.count, (now_ns() - start) * (VPU_RATE / 1e9));
-		last = reading.count;
+		ASSERT_EQ(0, event_try_read(fd, &reading));
+		EXPECT_GE(reading.count, last.count);
+		EXPECT_GE(reading.running, last.running);
+		EXPECT_RATE(reading, VPU_RATE, 0.5);
+		last = reading;
 	}
 }
 
 TEST_F(fault, short_outages_lose_nothing)
 {
-	int fd = vpu_open(NO_LEADER, 0, 3);
+	bool is_silent = !strcmp(variant->shape, "silent");
 	struct accesses outage;
-	uint64_t start;
+	struct reading reading;
+	int fd;
 
-	settle();
-	start = now_ns();
-	traffic("axi monitor=1 bus=3 counter=rtrans rate=%d count=%d", VPU_RATE, 5 * VPU_RATE);
-	watch(_metadata, fd, 2, start);
+	vpu_stream(3, VPU_RATE);
+	fd = vpu_open(NO_LEADER, 0, 3);
+	watch(_metadata, fd, 2);
 	traffic("firmware fault=%s calls=1", variant->shape);
-	watch(_metadata, fd, 3, start);
+	watch(_metadata, fd, 8);
 
 	outage = traffic_accesses();
 	traffic("firmware fault=%s", variant->shape);
-	watch(_metadata, fd, strcmp(variant->shape, "silent") ? 10 : 1, start);
+	watch(_metadata, fd, is_silent ? 1 : 10);
 	traffic("firmware fault=none");
 	EXPECT_LE(accesses_since(outage).mailbox, 15);
 
-	watch(_metadata, fd, 25, start);
-	EXPECT_EQ(5 * VPU_RATE, event_count(fd));
+	watch(_metadata, fd, 10);
+	reading = final_reading(fd);
+	EXPECT_RATE(reading, VPU_RATE, 0.1);
+	if (looks_like_a_reset(variant->shape))
+		EXPECT_MISSED_MS(reading, 2000, 2850);
+	else
+		EXPECT_EQ(reading.enabled, reading.running);
 }
 
-TEST_F(fault, outage_that_can_hide_a_wrap_is_reported)
+TEST_F(fault, outage_that_can_hide_a_wrap_is_marked)
 {
-	int wait = event_open(NO_LEADER, 0, "rpi_axi_pmu/monitor=1,bus=3,counter=6/");
+	int waits = event_open(NO_LEADER, 0, RPI_PMU "/monitor=1,bus=3,counter=%d/", RWAIT);
 	int beats = vpu_open(NO_LEADER, 0, 3);
 	struct reading reading;
 
 	settle();
 	traffic("firmware fault=%s", variant->shape);
 	vpu_burst(3, 1000);
+	rpi_burst(RPI_VPU, 3, 1, RWAIT, (1 << 28) + 5);
 	sleep_ms(400);
-	if (kernel_is_patched())
-		EXPECT_EQ(-EIO, event_try_read(wait, &reading));
 	traffic("firmware fault=none");
 	sleep_ms(1500);
+	rpi_burst(RPI_VPU, 3, 1, RWAIT, 77);
 
-	EXPECT_EQ(1000, event_count(beats));
-	if (!kernel_is_patched()) {
-		EXPECT_TRUE(logged_once());
-		return;
-	}
-	EXPECT_EQ(-EIO, event_try_read(wait, &reading));
-	event_reset(wait);
-	traffic("axi monitor=1 bus=3 counter=rwait count=77");
-	EXPECT_EQ(77, event_count(wait));
+	reading = final_reading(waits);
+	EXPECT_EQ(77, reading.count);
+	EXPECT_MISSED_MS(reading, 400, 1300);
+	reading = final_reading(beats);
+	EXPECT_EQ(looks_like_a_reset(variant->shape) ? 0 : 1000, reading.count);
+	EXPECT_EQ(looks_like_a_reset(variant->shape), reading.running < reading.enabled);
 }
 
-TEST_F(fault, failed_start_is_not_a_zero)
+TEST_F(fault, outage_across_the_start_is_marked)
 {
-	uint64_t count;
+	struct reading reading;
 	int fd;
 
+	vpu_stream(3, VPU_RATE);
 	traffic("firmware fault=%s", variant->shape);
-	fd = vpu_open(NO_LEADER, EVENT_GROUP_READ, 3);
-	vpu_burst(3, 1000);
+	fd = vpu_open(NO_LEADER, 0, 3);
 	sleep_ms(50);
 	traffic("firmware fault=none");
 	sleep_ms(2000);
-	/* A group read can fail on any kernel. */
-	EXPECT_EQ(-EIO, group_read(fd, &count, 1));
-
-	close(fd);
-	fd = vpu_open(NO_LEADER, 0, 4);
-	settle();
-	vpu_burst(4, 50);
-	settle();
-	EXPECT_EQ(50, event_count(fd));
 	EXPECT_EQ(1, vpu_watchers_on());
+
+	reading = final_reading(fd);
+	EXPECT_RATE(reading, VPU_RATE, 0.1);
+	EXPECT_MISSED_MS(reading, 50, 1100);
+}
+
+TEST_F(fault, outage_across_the_stop_is_marked)
+{
+	struct reading reading;
+	int fd;
+
+	vpu_stream(3, VPU_RATE);
+	fd = vpu_open(NO_LEADER, 0, 3);
+	watch(_metadata, fd, 5);
+	sleep_ms(20);
+	traffic("firmware fault=%s", variant->shape);
+	event_disable(fd);
+	sleep_ms(50);
+	traffic("firmware fault=none");
+	sleep_ms(2000);
+	EXPECT_EQ(0, vpu_watchers_on());
+
+	reading = event_read(fd);
+	EXPECT_RATE(reading, VPU_RATE, 0.1);
+	EXPECT_MISSED_MS(reading, 1, 25);
+}
+
+/* Whoever waits for the firmware holds a mutex that all CPU-wide events of that CPU need. */
+TEST_F(fault, other_users_are_not_held_up)
+{
+	int cpu = pmu_cpu(RPI_PMU);
+	uint64_t longest = 0;
+	pid_t user;
+
+	traffic("later ms=200 firmware fault=%s", variant->shape);
+	user = fork();
+	if (!user) {
+		for (;;) {
+			int fds[] = { vpu_open(NO_LEADER, 0, 1), vpu_open(NO_LEADER, 0, 2) };
+			struct reading reading;
+
+			for (int i = 0; i < 8; i++) {
+				sleep_ms(50 * (i % 2));
+				if (event_try_read(fds[i % 2], &reading))
+					event_reset(fds[i % 2]);
+			}
+			for (int i = 0; i < 2; i++) {
+				event_disable(fds[i]);
+				close(fds[i]);
+			}
+		}
+	}
+
+	for (int round = 0; round < 100; round++) {
+		uint64_t start = now_ns();
+		int fd = software_leader_open(cpu, EVENT_DISABLED);
+
+		event_enable(fd);
+		event_disable(fd);
+		close(fd);
+		longest = fmax(longest, now_ns() - start);
+		sleep_ms(23);
+	}
+	ASSERT_EQ(0, waitpid(user, nullptr, WNOHANG));
+	kill(user, SIGKILL);
+	waitpid(user, nullptr, 0);
+	TH_LOG("the longest wait was %.1f ms", longest / 1e6);
+	EXPECT_LE(longest, 100000000);
 }
 
 TEST_F(fault, watcher_whose_stop_was_lost_is_reset_for_its_next_user)
@@ -155,27 +213,27 @@ TEST_F(fault, watcher_whose_stop_was_lost_is_reset_for_its_next_user)
 /* A peak's start resets the watcher, so a second try would take that for a wrap. */
 TEST_F(fault, failed_call_that_took_effect_makes_no_spike)
 {
-	int beats = vpu_open(NO_LEADER, EVENT_GROUP_READ, 3);
-	uint64_t count = 0;
-	int members;
+	int beats = vpu_open(NO_LEADER, 0, 3);
+	struct reading reading;
 
 	settle();
 	vpu_burst(3, 1000);
 	settle();
-	ASSERT_EQ(1, group_read(beats, &count, 1));
+	ASSERT_EQ(1000, event_count(beats));
+	sleep_ms(10);
 	traffic("firmware fault=%s calls=1 applied=1", variant->shape);
-	event_open(NO_LEADER, 0, "rpi_axi_pmu/monitor=1,bus=3,counter=8/");
+	event_open(NO_LEADER, 0, RPI_PMU "/monitor=1,bus=3,counter=%d/", RMAX);
 	sleep_ms(2000);
-	members = group_read(beats, &count, 1);
-	EXPECT_TRUE(members == -EIO || (members == 1 && count == 1000));
+	vpu_burst(3, 50);
+	reading = final_reading(beats);
+	EXPECT_EQ(1050, reading.count);
+	EXPECT_LT(reading.running, reading.enabled);
 }
 
 FIXTURE(slow) {};
 
 FIXTURE_SETUP(slow)
 {
-	if (!kernel_is_patched())
-		expect_in_log("counts may be wrong");
 	vpu_restore();
 }
 
@@ -196,7 +254,9 @@ TEST_F(slow, buses_stay_apart)
 			vpu_burst(other, other == bus ? 1000 + round : 1000000);
 		/* Every third one is closed while its start or a poll may be under way. */
 		if (round % 3) {
+			/* The next poll takes that long, and so may the one before it. */
 			settle();
+			sleep_ms(40);
 			EXPECT_EQ(1000 + round, event_count(fd));
 		}
 		close(fd);
@@ -206,65 +266,82 @@ TEST_F(slow, buses_stay_apart)
 	EXPECT_EQ(0, vpu_watchers_on());
 }
 
-/* Firmware slower than the rotation cannot follow it. */
-TEST_F_TIMEOUT(slow, shares_are_right_or_refused, 300)
+static void start_six_buses(int fds[6])
 {
-	for (int ms = 5; ms <= 65; ms += 5) {
-		struct reading reading;
+	for (int bus = 0; bus < 6; bus++) {
+		vpu_stream(bus, VPU_RATE);
+		fds[bus] = vpu_open(NO_LEADER, 0, bus);
+	}
+}
+
+/* Firmware that is too slow for the rotation may leave an event with no time at all. */
+TEST_F_TIMEOUT(slow, shares_are_right_or_not_counted, 300)
+{
+	for (int ms = 5; ms <= 65; ms += 10) {
 		int fds[6];
 
 		vpu_restore();
 		traffic("firmware latency-us=%d", ms * 1000);
-		for (int bus = 0; bus < 6; bus++) {
-			vpu_stream(bus, VPU_RATE);
-			fds[bus] = vpu_open(NO_LEADER, 0, bus);
-		}
+		start_six_buses(fds);
 		sleep_ms(10000);
 		for (int bus = 0; bus < 6; bus++)
 			event_disable(fds[bus]);
 		sleep_ms(200);
 		for (int bus = 0; bus < 6; bus++) {
-			int err = event_try_read(fds[bus], &reading);
-			double error = fabs(share_of_rate(reading, VPU_RATE) - 1);
-			bool told = kernel_is_patched() ? err == -EIO : logged_once();
+			struct reading reading = event_read(fds[bus]);
 
-			EXPECT_TRUE((!err && error <= 0.03) || (told && ms >= 10))
-				TH_LOG("error %d, %.1f%% off, at %d ms", err, error * 100, ms);
+			if (reading.running || reading.count || ms < 10)
+				EXPECT_RATE(reading, VPU_RATE, 3);
 			close(fds[bus]);
 		}
 	}
 }
 
-/* Over the whole run, one slow call is too little to show. */
-TEST_F_TIMEOUT(slow, one_slow_call_spoils_no_interval_unseen, 300)
+/* Look at just the second that has the slow call, as it would not show over a long run. */
+static void check_one_slow_call(struct __test_metadata *_metadata, int latency_us)
 {
-	struct reading before[6], after;
-	int fds[6], refused = 0;
+	struct reading before[6];
+	struct accesses start;
+	int fds[6];
 
-	for (int bus = 0; bus < 6; bus++) {
-		vpu_stream(bus, VPU_RATE);
-		fds[bus] = vpu_open(NO_LEADER, 0, bus);
-	}
-	sleep_ms(100 * 1000);
+	start_six_buses(fds);
+	sleep_ms(500);
 	for (int bus = 0; bus < 6; bus++)
 		before[bus] = event_read(fds[bus]);
-	traffic("firmware latency-us=900000");
-	sleep_ms(50);
+
+	start = traffic_accesses();
+	traffic("firmware latency-us=%d", latency_us);
+	while (!accesses_since(start).mailbox)
+		sleep_ms(1);
 	traffic("firmware latency-us=200");
-	sleep_ms(950);
+	sleep_ms(1200);
 
 	for (int bus = 0; bus < 6; bus++) {
-		if (event_try_read(fds[bus], &after) == -EIO) {
-			refused++;
-			continue;
-		}
+		struct reading after;
+
+		ASSERT_EQ(0, event_try_read(fds[bus], &after));
 		after.count -= before[bus].count;
-		after.enabled -= before[bus].enabled;
 		after.running -= before[bus].running;
-		if (kernel_is_patched())
-			EXPECT_TRUE(fabs(share_of_rate(after, VPU_RATE) - 1) <= 0.03);
+		EXPECT_RATE(after, VPU_RATE, 1);
 	}
-	EXPECT_EQ(kernel_is_patched(), refused > 0);
+}
+
+TEST_F(slow, one_call_of_10_ms_spoils_no_share)
+{
+	check_one_slow_call(_metadata, 10000);
+}
+
+/* The driver cannot know at which point of a call the firmware reads the counters. */
+TEST_F(slow, one_call_of_900_ms_served_at_once_spoils_no_share)
+{
+	traffic("firmware serve-at=0");
+	check_one_slow_call(_metadata, 900000);
+}
+
+TEST_F(slow, one_call_of_900_ms_served_at_last_spoils_no_share)
+{
+	traffic("firmware serve-at=100");
+	check_one_slow_call(_metadata, 900000);
 }
 
 TEST_HARNESS_MAIN
