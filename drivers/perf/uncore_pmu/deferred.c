@@ -21,6 +21,9 @@
 #define WAKE_UP_SLACK		ms_to_ktime(1)
 #define MAX_CALL_SLACK		ms_to_ktime(20)
 
+/* If a call is slower than the last by up to this much, blame the wake-up after its readings. */
+#define MAX_WAKE_UP_DELAY	ms_to_ktime(4)
+
 /*
  * For readers that cannot wait, polls begin close together, so that a short run
  * gets a reading too. The longest gap is no round number, as a poll would then
@@ -193,6 +196,10 @@ static void record_visit(struct uncore_deferred *deferred, struct uncore_visit *
 		call = min(call, deferred->ended - deferred->began);
 	domain->slack = WAKE_UP_SLACK + min(2 * call, MAX_CALL_SLACK);
 	visit->on_time_since = visit->ended - domain->slack;
+
+	/* While reads set the pace, the last call is a fair guide to how long this one needed. */
+	if (deferred->first_read_at)
+		visit->wake_up_delay = min(visit->ended - visit->began - call, MAX_WAKE_UP_DELAY);
 
 	if (uncore_finish(visit))
 		deferred->backoff = clamp(2 * deferred->backoff, MIN_BACKOFF, MAX_BACKOFF);

@@ -106,6 +106,7 @@ struct uncore_visit {
 	struct uncore_bank *interrupter;
 	ktime_t began;			/* no register was accessed before this */
 	ktime_t ended;			/* nor after this */
+	ktime_t wake_up_delay;		/* how much of that the worker probably took to wake */
 	ktime_t on_time_since;		/* it is too late to be exact for an edit before this */
 };
 
@@ -272,7 +273,7 @@ static inline ktime_t uncore_now(void)
 /* A call that sleeps can take its readings at any point, so assume the middle. */
 static inline ktime_t uncore_reading_time(const struct uncore_visit *visit)
 {
-	return visit->began + (visit->ended - visit->began) / 2;
+	return visit->began + (visit->ended - visit->wake_up_delay - visit->began) / 2;
 }
 
 /*
