@@ -72,15 +72,19 @@ static inline int vpu_watchers_on(void)
 	return atoi(traffic("watchers monitor=1") + strlen("on="));
 }
 
+/*
+ * On virtual time the CPUs take turns, so one that spins for a cross call to the
+ * owner can hold up the driver's thread for a millisecond.
+ */
+static inline void stay_on_owner_cpu(void)
+{
+	pin_to_cpu(pmu_cpu(RPI_PMU));
+}
+
 /* Leave the next test quiet buses, good firmware, and a driver that has caught up. */
 static inline void vpu_restore(void)
 {
-	/*
-	 * On virtual time the CPUs take turns, so one that spins for a cross call to
-	 * the owner can hold up the driver's thread for a millisecond.
-	 */
-	pin_to_cpu(pmu_cpu(RPI_PMU));
-
+	stay_on_owner_cpu();
 	traffic("stop");
 	traffic("firmware fault=none");
 	traffic("firmware latency-us=200 serve-at=50");

@@ -4,9 +4,9 @@
 #include <glob.h>
 
 #include "kselftest_harness.h"
-#include "lib/rpi.h"
+#include "lib/vpu.h"
 
-BEFORE_TESTS(need_pmu("rpi"));
+BEFORE_TESTS(need_pmu("rpi"); stay_on_owner_cpu());
 
 /* Above any event's own amount, so that it shows in a peak too; but within RPEND's 8 bits */
 constexpr int NOISE = 200;
@@ -38,7 +38,7 @@ static void load_all_buses(int own_monitor, int own_bus, int master)
 
 static void expect_count(struct __test_metadata *_metadata, int fd, const char *stem, int counter)
 {
-	struct reading reading = event_read(fd);
+	struct reading reading = final_reading(fd);
 
 	EXPECT_EQ(amount(counter), reading.count)
 		TH_LOG("%s_%s", stem, rpi_suffixes[counter]);
@@ -71,6 +71,7 @@ static void check_bus(struct __test_metadata *_metadata, int monitor, int bus)
 		ASSERT_EQ(posted_config(monitor, bus, counter), config_of(stem, counter));
 		fds[counter] = rpi_open("%s_%s", stem, suffix);
 	}
+	settle();
 	load_all_buses(monitor, bus, bus);
 	for (int counter = 0; counter < rpi_chip()->nr_counters; counter++)
 		expect_count(_metadata, fds[counter], stem, counter);
@@ -174,15 +175,16 @@ static void check_masters(struct __test_metadata *_metadata, int monitor)
 		int fd = rpi_open("monitor=%d,bus=%d,counter=%d,filter=%d%s", monitor, bus, RTRANS,
 				  wanted, wanted ? "" : ",filter_en=1");
 
+		settle();
 		for (int master = 0; master < masters; master++) {
 			traffic("axi monitor=%d bus=%d master=%d subid=%d counter=rtrans count=%d",
 				monitor, bus, master, wanted % 8, 1000 + master);
 			total += 1000 + master;
 		}
-		EXPECT_EQ(1000 + wanted, event_count(fd));
+		EXPECT_EQ(1000 + wanted, final_reading(fd).count);
 		close(fd);
 	}
-	EXPECT_EQ(total, event_count(all));
+	EXPECT_EQ(total, final_reading(all).count);
 }
 
 TEST(system_masters)
