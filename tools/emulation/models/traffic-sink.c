@@ -138,7 +138,8 @@ void traffic_inject(struct traffic_sink *sink, struct traffic_command *cmd,
 	stream->start_ns = now_ns();
 	memcpy(stream->attrs, attrs, size);
 	if (!take_amount(stream, cmd))
-		traffic_fail(cmd, "needs count=N [after=K], count=N hz=F [frames=K] or rate=R [count=N], with F and R above 0");
+		traffic_fail(cmd,
+			     "needs count=N [after=K], count=N hz=F [frames=K] or rate=R [count=N], with F and R above 0");
 	if (!traffic_accepted(cmd))
 		return;
 	if (!g_slist_find(fed_sinks, sink))
