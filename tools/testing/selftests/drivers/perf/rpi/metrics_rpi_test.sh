@@ -99,7 +99,7 @@ check "an event is still listed as pmu/name/" \
 	equal "$(perf list --raw-dump pmu | tr ' ' '\n' | grep '\<cpu_rtrans')" rpi_axi_pmu/cpu_rtrans/
 check "a described peak is still a snapshot" \
 	keeps_snapshot "$(echo "$buses" | xargs -n 1 | awk '/system_l2/ { print NR - 1 }')"
-check "a bus's metrics share a watcher" runs_all_the_time 'axi_bus_system_l2_.*|axi_dev_cpu_.*_beats' \
+check "a bus's metrics share a watcher" runs_all_the_time 'axi_bus_system_l2_.*|axi_dev_cpu_.*' \
 	-M axi_bus_system_l2,axi_dev_cpu,axi_dev_cpu_io sleep 1
 check "a VPU bus, by interval" runs_all_the_time 'axi_bus_vpu_l2_in_.*' \
 	-M axi_bus_vpu_l2_in -I 500 --interval-count 3
