@@ -80,7 +80,7 @@ static ktime_t next_poll(const struct uncore_deferred *deferred)
 		return max(deferred->first_read_at + READ_DELAY,
 			   deferred->read_served_at + MIN_READ_GAP);
 	if (deferred->has_atomic_readers || !deferred->pmu->perf_can_wait)
-		return deferred->ended + clamp(2 * age, MIN_POLL_GAP, MAX_POLL_GAP);
+		return deferred->ended + clamp(age, MIN_POLL_GAP, MAX_POLL_GAP);
 	return KTIME_MAX;
 }
 
