@@ -70,6 +70,9 @@ static void check_bus(struct __test_metadata *_metadata, int monitor, int bus)
 
 		ASSERT_EQ(posted_config(monitor, bus, counter), config_of(stem, counter));
 		fds[counter] = rpi_open("%s_%s", stem, suffix);
+
+		/* An emulated CPU that stayed busy would make the start late. */
+		sleep_ms(2);
 	}
 	settle();
 	load_all_buses(monitor, bus, bus);

@@ -16,8 +16,8 @@ says() {
 	echo >$T/trace
 	echo 1 >$T/events/uncore_pmu/enable
 	perf "$@" true >/dev/null 2>&1
-	tail -n 1 $T/trace | grep -q -E "uncore_pmu_refusal: $p: .*$reason" ||
-		{ tail -n 1 $T/trace | sed 's/^/# /'; false; }
+	grep -m 1 refusal $T/trace | grep -q -E "uncore_pmu_refusal: $p: .*$reason" ||
+		{ grep refusal $T/trace | sed 's/^/# /'; false; }
 }
 
 accepted_in_silence() {
