@@ -109,7 +109,8 @@ for counter in rtrans rwait; do
 done
 check "a steady run of 100 ms" steady_run 0.1 17
 check "a steady run of 1 s" steady_run 1 17
-check "-I 1000" steady_intervals 1000 6 70
+# The first second takes 17 calls, and each later one ten polls and the call for its read.
+check "-I 1000" steady_intervals 1000 6 $((17 + 5 * 11))
 check "-I 100" steady_intervals 100 100 210
 check "-I 50" steady_intervals 50 200 220
 check "-I 10" steady_intervals 10 1000 1100
