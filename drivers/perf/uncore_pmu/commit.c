@@ -10,17 +10,6 @@
 
 #include "internal.h"
 
-/* One that the present edit has taken off counts as active. */
-static bool has_active_member(struct uncore_group *group)
-{
-	struct uncore_event *event;
-
-	uncore_for_each_member(event, group)
-		if (uncore_is_scheduled(event) || !list_empty(&event->deleted_node))
-			return true;
-	return false;
-}
-
 /* perf's add. Returns -EAGAIN if the event does not fit. */
 int uncore_schedule_event(struct uncore_event *event)
 {
@@ -33,10 +22,7 @@ int uncore_schedule_event(struct uncore_event *event)
 	if (!claim)
 		return -EAGAIN;
 	event->claim = claim;
-
-	/* While none of our members was active, perf showed the leader's time without calling us. */
-	if (!has_active_member(group))
-		group->leader_shown = event->perf->group_leader->total_time_running;
+	uncore_note_leader_time(event);
 
 	if (event->state == UNCORE_LEAVING) {
 		if (now - event->left_at <= domain->slack) {

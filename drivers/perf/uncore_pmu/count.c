@@ -471,6 +471,20 @@ static void withhold_leader_time(struct uncore_group *group, struct perf_event *
 }
 
 /*
+ * While none of our members is active, perf shows the leader's time without calling
+ * us, and that must not be taken back. One that this edit has deleted was active.
+ */
+void uncore_note_leader_time(struct uncore_event *member)
+{
+	struct uncore_event *event;
+
+	uncore_for_each_member(event, member->group)
+		if (uncore_is_scheduled(event) || !list_empty(&event->deleted_node))
+			return;
+	member->group->leader_shown = member->perf->group_leader->total_time_running;
+}
+
+/*
  * Call this once @member and the rest of its group have been published.
  *
  * A group read shows only the leader's times, and perf scales every member by
@@ -511,6 +525,7 @@ void uncore_publish_stopped(struct uncore_group *group, struct perf_event_contex
 		if (event->perf->ctx != ctx || event->perf->state == PERF_EVENT_STATE_ACTIVE)
 			continue;
 		uncore_publish(event, UNCORE_NO_CURRENT_READING);
+		uncore_note_leader_time(event);
 		uncore_publish_leader(event, UNCORE_NO_CURRENT_READING);
 	}
 }

@@ -371,6 +371,7 @@ void uncore_note_times(struct uncore_event *event);
 void uncore_publish(struct uncore_event *event, ktime_t current_since);
 void uncore_note_deleted(struct uncore_event *event);
 void uncore_note_reset(struct uncore_event *event);
+void uncore_note_leader_time(struct uncore_event *member);
 int uncore_publish_leader(struct uncore_event *member, ktime_t current_since);
 void uncore_publish_stopped(struct uncore_group *group, struct perf_event_context *ctx);
 
