@@ -9,8 +9,9 @@ shows() {
 	event=$1 count=$2
 	shift 2
 	check "perf lists $event" sh -c "perf list --raw-dump pmu | grep -q -F /${event#*/}"
-	check "perf counts $event" equal \
-		"$(counts -e "$event" -- sh -c "sleep 0.2; traffic $*; sleep 0.2" | sed 's/\.00$//')" "$count"
+	# A VPU count may be partial, and a single burst does not scale.
+	got=$(counts --no-scale -e "$event" -- sh -c "sleep 0.2; traffic $*; sleep 0.2")
+	check "perf counts $event" equal "${got%.00}" "$count"
 }
 
 case $BOARD in
