@@ -20,6 +20,7 @@
 #include <linux/export.h>
 #include <linux/math64.h>
 #include <linux/minmax.h>
+#include <linux/sched/clock.h>
 
 #include "internal.h"
 
@@ -270,6 +271,8 @@ bool uncore_times_are_fresh(const struct uncore_event *event)
 /* perf has updated the times for a reason other than a read. */
 void uncore_note_times(struct uncore_event *event)
 {
+	if (event->clock.tstamp != event->perf->tstamp)
+		event->clock.tstamp_seen_at = local_clock();
 	event->clock.tstamp = event->perf->tstamp;
 }
 
@@ -341,7 +344,8 @@ static void publish_time(struct uncore_event *event, ktime_t lag)
 {
 	struct uncore_clock *clock = &event->clock;
 	struct perf_event *perf = event->perf;
-	bool is_fresh = uncore_times_are_fresh(event);
+	/* If perf's clock moves only with the tick, a read may have had nothing to update. */
+	bool is_fresh = uncore_times_are_fresh(event) || local_clock() == clock->tstamp_seen_at;
 
 	/* These three are the lengths within the present period. */
 	s64 enabled = perf->total_time_enabled - clock->enabled_at_start;
@@ -467,6 +471,20 @@ static void withhold_leader_time(struct uncore_group *group, struct perf_event *
 }
 
 /*
+ * While none of our members is active, perf shows the leader's time without calling
+ * us, and that must not be taken back. One that this edit has deleted was active.
+ */
+void uncore_note_leader_time(struct uncore_event *member)
+{
+	struct uncore_event *event;
+
+	uncore_for_each_member(event, member->group)
+		if (uncore_is_scheduled(event) || !list_empty(&event->deleted_node))
+			return;
+	member->group->leader_shown = member->perf->group_leader->total_time_running;
+}
+
+/*
  * Call this once @member and the rest of its group have been published.
  *
  * A group read shows only the leader's times, and perf scales every member by
@@ -507,6 +525,7 @@ void uncore_publish_stopped(struct uncore_group *group, struct perf_event_contex
 		if (event->perf->ctx != ctx || event->perf->state == PERF_EVENT_STATE_ACTIVE)
 			continue;
 		uncore_publish(event, UNCORE_NO_CURRENT_READING);
+		uncore_note_leader_time(event);
 		uncore_publish_leader(event, UNCORE_NO_CURRENT_READING);
 	}
 }

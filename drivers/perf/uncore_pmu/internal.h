@@ -106,6 +106,7 @@ struct uncore_visit {
 	struct uncore_bank *interrupter;
 	ktime_t began;			/* no register was accessed before this */
 	ktime_t ended;			/* nor after this */
+	ktime_t wake_up_delay;		/* how much of that the worker probably took to wake */
 	ktime_t on_time_since;		/* it is too late to be exact for an edit before this */
 };
 
@@ -154,6 +155,7 @@ struct uncore_clock {
 	u64 shown;			/* time_running, as readers have last been shown it */
 	s64 withheld;			/* what perf alone would show, less @shown */
 	u64 tstamp;			/* when perf had last updated the times, as we last saw */
+	u64 tstamp_seen_at;		/* the local_clock() at which we first saw that */
 
 	/* A period is the time since a read or a disable last found the count up to date. */
 	u64 enabled_at_start;
@@ -271,7 +273,7 @@ static inline ktime_t uncore_now(void)
 /* A call that sleeps can take its readings at any point, so assume the middle. */
 static inline ktime_t uncore_reading_time(const struct uncore_visit *visit)
 {
-	return visit->began + (visit->ended - visit->began) / 2;
+	return visit->began + (visit->ended - visit->wake_up_delay - visit->began) / 2;
 }
 
 /*
@@ -369,6 +371,7 @@ void uncore_note_times(struct uncore_event *event);
 void uncore_publish(struct uncore_event *event, ktime_t current_since);
 void uncore_note_deleted(struct uncore_event *event);
 void uncore_note_reset(struct uncore_event *event);
+void uncore_note_leader_time(struct uncore_event *member);
 int uncore_publish_leader(struct uncore_event *member, ktime_t current_since);
 void uncore_publish_stopped(struct uncore_group *group, struct perf_event_context *ctx);
 

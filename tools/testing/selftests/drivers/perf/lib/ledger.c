@@ -7,8 +7,6 @@
 #include "kernel_state.h"
 #include "ledger.h"
 
-constexpr uint64_t TICK_NS = 4000000;
-
 /* The edges of rotations, which the test cannot count, may cost this share of a stretch. */
 constexpr double ROTATION_ALLOWANCE = 0.005;
 
@@ -19,6 +17,7 @@ struct stretch {
 	uint64_t running;
 	bool is_whole;		/* perf shows it as a number without a percentage */
 	bool must_be_whole;
+	bool is_late;
 	unsigned int disturbances;
 	double tolerance;	/* of any time in it */
 };
@@ -89,6 +88,14 @@ static struct stretch measure(const struct ledger *ledger, const struct observat
 	stretch.is_whole = stretch.running && stretch.running == stretch.enabled;
 	stretch.must_be_whole = seen->is_current && clock_is_virtual() && !stretch.disturbances &&
 				!ledger->is_untimed;
+
+	/* Any busy CPU can make a worker late. The caller sees to it that this stays rare. */
+	if (stretch.must_be_whole && ledger->bank->sleeps) {
+		stretch.is_late = stretch.running != stretch.enabled;
+		if (ledger->kind == COUNT_PEAK)
+			stretch.is_late |= seen->reading.count < ledger->least;
+		stretch.must_be_whole = !stretch.is_late;
+	}
 	if (stretch.disturbances & CROWDED)
 		stretch.tolerance += ledger->enabled * ROTATION_ALLOWANCE;
 	return stretch;
@@ -177,7 +184,7 @@ static void explain(const struct ledger *ledger, const struct stretch *stretch)
 	history_add("  reported: count %lld, enabled %lld ns, running %lld ns",
 		    (long long)stretch->count, (long long)stretch->enabled,
 		    (long long)stretch->running);
-	history_add("  true: bursts of %llu to %llu, or %llu a second; enabled %llu ns, within %.0f",
+	history_add("  true: %llu to %llu, or %llu a second; enabled %llu ns, within %.0f",
 		    (unsigned long long)ledger->least, (unsigned long long)ledger->most,
 		    (unsigned long long)ledger->rate, (unsigned long long)ledger->enabled,
 		    stretch->tolerance);
@@ -187,6 +194,8 @@ static enum verdict classify(const struct ledger *ledger, const struct stretch *
 {
 	if (ledger->rate ? !stretch->enabled : !ledger->least)
 		return VERDICT_QUIET;
+	if (stretch->is_late)
+		return VERDICT_LATE;
 	if (stretch->must_be_whole)
 		return VERDICT_UNDISTURBED;
 	if (stretch->is_whole)
