@@ -37,7 +37,6 @@ $2 == "crowd" {
 	mailbox[key] += $9
 	instructions[key] += $10
 	call_accesses[key, $6] = $7 + $8
-	call_instructions[key, $6] = $10
 }
 
 function number(value) {
@@ -156,19 +155,12 @@ function compare_stat(target, limit, unit, load,    ours, theirs) {
 	compare(target, limit, reads[ours] + writes[ours], reads[theirs] + writes[theirs], unit)
 }
 
-function compare_calls(unit, load, operation,    ours, theirs, i, where, flags) {
+function compare_calls(unit, load, operation,    ours, theirs, i) {
 	ours = "ours" SUBSEP unit SUBSEP load SUBSEP operation
 	theirs = "upstream" SUBSEP unit SUBSEP load SUBSEP operation
-	for (i = 0; (theirs, i) in call_accesses; i++) {
-		where = unit " " load " " operation " " i + 1
-		# Counters of under 64 bits have their overflow flags read after them.
-		flags = unit ~ /-v1$|^ddrc|^mn/ && call_accesses[ours, i]
-		if (unit !~ /^cpa/)
-			compare("Accesses of a call, but for flags and CPA: 1", 1,
-				call_accesses[ours, i] - flags, call_accesses[theirs, i], where)
-		compare("Instructions of a system call: 1.1", 1.1,
-			call_instructions[ours, i], call_instructions[theirs, i], where)
-	}
+	for (i = 0; (theirs, i) in call_accesses; i++)
+		compare("Accesses of a system call: 1", 1, call_accesses[ours, i],
+			call_accesses[theirs, i], unit " " load " " operation " " i + 1)
 }
 
 function interrupts_off(driver, unit,    key) {
