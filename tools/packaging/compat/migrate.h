@@ -39,19 +39,27 @@ static inline void uncore_note_states(struct pmu *pmu, struct perf_event_context
 static inline void uncore_restore_state(struct perf_event *event)
 {
 	struct perf_event *sibling;
+	u64 gap;
 
 	if (event->state != PERF_EVENT_STATE_INACTIVE)
 		return;
 
 	if (event->attr.disabled)
 		event->state = PERF_EVENT_STATE_OFF;
-	else if (!event->group_leader->attr.disabled)
-		event->total_time_enabled += ktime_get_ns() - uncore_move.began;
+	if (event->group_leader != event)
+		return;
 
-	/* Members arrive before their leader, and can be stamped with a time that is long past. */
-	if (event->group_leader == event)
-		list_for_each_entry(sibling, &event->sibling_list, sibling_list)
-			sibling->tstamp = event->tstamp;
+	/*
+	 * Members arrive before their leader, and can be stamped with a time that is
+	 * long past. For all of the group, the move ends now.
+	 */
+	gap = event->attr.disabled ? 0 : ktime_get_ns() - uncore_move.began;
+	event->total_time_enabled += gap;
+	list_for_each_entry(sibling, &event->sibling_list, sibling_list) {
+		sibling->tstamp = event->tstamp;
+		if (!sibling->attr.disabled)
+			sibling->total_time_enabled += gap;
+	}
 }
 
 static inline void uncore_restore_states(struct pmu *pmu, struct perf_event_context *ctx)
