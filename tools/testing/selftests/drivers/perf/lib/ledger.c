@@ -144,7 +144,10 @@ static const char *check_bursts(const struct ledger *ledger, const struct observ
 		return "the count is more than the truth";
 	if ((stretch->is_whole || stretch->must_be_whole) && stretch->count < ledger->least)
 		return "the count is short, at 100%";
-	if (stretch->count && !stretch->running && seen->is_scalable && !ledger->bank->coarse_times)
+
+	/* A stretch that is all edges may have no time to show for its count. */
+	if (stretch->count && !stretch->running && seen->is_scalable &&
+	    !ledger->bank->coarse_times && stretch->enabled > stretch->tolerance)
 		return "it has counted without running";
 	return nullptr;
 }
