@@ -412,8 +412,7 @@ void uncore_publish(struct uncore_event *event, ktime_t current_since)
 		publish_time(event, lag_of(event, current_since));
 	} else if (!shows_group_times(perf)) {
 		/* perf would scale a peak or a level up, for the time that a migration took. */
-		perf_event_adjust_time(perf, 0,
-				       perf->total_time_enabled - perf->total_time_running);
+		show_running(event, perf->total_time_enabled);
 	}
 	uncore_note_times(event);
 }
@@ -452,17 +451,11 @@ static bool is_partial_sum(const struct uncore_event *event, ktime_t current_sin
 	       (event->state == UNCORE_IDLE && event->needs_publishing);
 }
 
-/*
- * A read cannot always be failed: perf does not call us for a group that is not
- * active. So while a sum is partial, also keep the leader's time_running at what
- * the last good read has shown. A leader that is a sum needs no such help.
- */
-static void withhold_leader_time(struct uncore_group *group, struct perf_event *leader,
-				 bool is_partial)
+/* A software leader has no clock of ours, so its group keeps the account. */
+static void withhold_software_time(struct uncore_group *group, struct perf_event *leader,
+				   bool is_partial)
 {
-	u64 running = is_software_event(leader) ?
-		      leader->total_time_running + group->leader_withheld :
-		      leader->total_time_enabled;
+	u64 running = leader->total_time_running + group->leader_withheld;
 
 	if (!is_partial)
 		group->leader_shown = running;
@@ -510,8 +503,16 @@ int uncore_publish_leader(struct uncore_event *member, ktime_t current_since)
 		is_partial |= is_partial_sum(to_uncore_event(pmu, sibling), current_since);
 	}
 
-	if (!is_sum(head) && shows_group_times(leader))
-		withhold_leader_time(member->group, leader, is_partial);
+	/*
+	 * A read cannot always be failed: perf does not call us for a group that is not
+	 * active. So while a sum is partial, also keep the leader's time_running at what
+	 * the last good read has shown. A leader that is a sum needs no such help.
+	 */
+	if (shows_group_times(leader) && !head)
+		withhold_software_time(member->group, leader, is_partial);
+	else if (shows_group_times(leader) && !is_sum(head))
+		show_running(head, is_partial ? head->clock.shown : leader->total_time_enabled);
+
 	return is_partial && !can_be_scaled ? -EIO : 0;
 }
 

@@ -122,7 +122,7 @@ struct uncore_group {
 	ktime_t abandoned_at;		/* a span that began no later than this is dropped */
 	ktime_t synced_at;		/* when sync() asked for the next read's reading, or 0 */
 
-	/* For a leader whose times are not those of a sum of ours: see count.c */
+	/* For a software leader: like the fields of struct uncore_clock */
 	u64 leader_shown;
 	u64 leader_withheld;
 };
