@@ -260,7 +260,7 @@ static bool is_disabled(const struct uncore_event *event)
 /*
  * read(2) brings an active event's times up to date before it calls us, and BPF
  * and samples do not. Nothing else tells these callers apart. On a coarse clock a
- * read(2) can look stale too, which only puts off the end of its period.
+ * read(2) can look stale too, which publish_time() allows for.
  */
 bool uncore_times_are_fresh(const struct uncore_event *event)
 {
@@ -417,14 +417,18 @@ void uncore_publish(struct uncore_event *event, ktime_t current_since)
 	uncore_note_times(event);
 }
 
+/* @event has to wait for a turn. perf's clock may be too coarse to see that. */
+void uncore_note_waiting(struct uncore_event *event)
+{
+	event->clock.missed_in_period = true;
+}
+
 /* An edit has ended, and has left @event off. */
 void uncore_note_deleted(struct uncore_event *event)
 {
 	event->left_for_good = is_disabled(event);
-
-	/* Its turn is over. perf's clock may be too coarse to see it wait for the next. */
 	if (!event->left_for_good)
-		event->clock.missed_in_period = true;
+		uncore_note_waiting(event);
 }
 
 /* perf is about to zero the count, so what was missed until now no longer matters to it. */

@@ -41,7 +41,10 @@ static int uncore_add(struct perf_event *perf, int flags)
 	if (perf->cpu != pmu->cpu && !event->claim)
 		return -ENODEV;
 
+	/* A pinned group that does not fit is switched off, and any other waits. */
 	err = uncore_schedule_event(event);
+	if (err && !perf->group_leader->attr.pinned)
+		uncore_note_waiting(event);
 	if (err)
 		return err;
 

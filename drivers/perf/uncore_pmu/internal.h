@@ -369,6 +369,7 @@ bool uncore_times_are_fresh(const struct uncore_event *event);
 void uncore_withhold_time(struct uncore_event *event);
 void uncore_note_times(struct uncore_event *event);
 void uncore_publish(struct uncore_event *event, ktime_t current_since);
+void uncore_note_waiting(struct uncore_event *event);
 void uncore_note_deleted(struct uncore_event *event);
 void uncore_note_reset(struct uncore_event *event);
 void uncore_note_leader_time(struct uncore_event *member);

@@ -128,11 +128,8 @@ BANK_TEST(disabled_events_stay_disabled)
 	sleep_ms(10);
 	event_disable(delayed);
 	let_bank_follow(bank);
-	ASSERT_TRUE(is_exact_or_marked(event_read(delayed), 7));
-	if (!kernel_strands_groups()) {
-		ASSERT_TRUE(is_exact(event_read(delayed), 7));
-		ASSERT_TRUE(is_exact(event_read(follower), 7));
-	}
+	ASSERT_TRUE(is_exact(event_read(delayed), 7));
+	ASSERT_TRUE(is_exact(event_read(follower), 7));
 
 	close(left_out);
 	close(running);
@@ -166,8 +163,7 @@ BANK_TEST(two_groups_are_exact_or_marked_when_the_owner_leaves)
 
 		ASSERT_GE(reading.count, before[i].count);
 		ASSERT_TRUE(is_exact_or_marked(reading, 120));
-		if (!kernel_strands_groups())
-			ASSERT_EQ(120, reading.count);
+		ASSERT_EQ(120, reading.count);
 	}
 	for (int i = 4; i--;)
 		close(fds[i]);

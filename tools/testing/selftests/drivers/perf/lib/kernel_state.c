@@ -41,11 +41,6 @@ bool kernel_is_patched(void)
 	return strcmp(kernel, "stock") && !isdigit(*kernel);
 }
 
-bool kernel_strands_groups(void)
-{
-	return !strcmp(getenv("KERNEL"), "6.12-oldest");
-}
-
 bool clock_is_virtual(void)
 {
 	return !strcmp(getenv("CLOCK"), "virtual");

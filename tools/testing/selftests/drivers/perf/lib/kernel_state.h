@@ -16,8 +16,6 @@ struct pmu_origin {
 struct pmu_origin pmu_origin(const char *pmu);
 
 bool kernel_is_patched(void);
-/* Does a CPU move leave all groups but one behind? */
-bool kernel_strands_groups(void);
 /* If not, the host can hold up any CPU of the guest at any time. */
 bool clock_is_virtual(void);
 
