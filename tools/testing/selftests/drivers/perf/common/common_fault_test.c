@@ -124,6 +124,9 @@ static struct trio open_trio(const struct bank *bank, struct perf_event_attr hea
 	trio.leader = attr_open(&head, -1, cpu, NO_LEADER);
 	trio.steady = plain_open(bank, 0, trio.leader);
 	trio.wrapping = attr_open(&narrow, -1, cpu, trio.leader);
+
+	/* Emulated CPUs take turns, so work left by the opens could make the worker late. */
+	let_bank_follow(bank);
 	event_enable(trio.leader);
 	sleep_ms(500);
 	return trio;

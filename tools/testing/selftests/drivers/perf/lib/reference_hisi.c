@@ -37,10 +37,10 @@ static const struct unit {
 	{ "HISI0274",  8, 64, 0x100, NO_CYCLES, 11 },	/* H60PA */
 	{ "HISI0281",  8, 64, 0x100, 0x00 },		/* CPA */
 	{ "HISI0291",  8, 64, 0x100, 0x95, 14 },	/* UC */
-	{ "HISI04E0",  4, 32,  0x20, 0x0e },		/* NoC */
+	{ "HISI04E0",  4, 64,  0x20, 0x0e },		/* NoC */
 	{ "HISI0222",  4, 48, 0x100, NO_CYCLES },	/* MN */
 	{ "HISI0224",  4, 48, 0x100, 0x0f },
-	{ "HISI0591",  4, 32, 0x100, 0xcc },		/* ITS */
+	{ "HISI0591",  4, 48, 0x100, 0xcc },		/* ITS */
 };
 
 static const struct unit *unit_of(const char *hid)
