@@ -15,6 +15,9 @@
 /* A reading stays overdue for as long as its bank fails, and that must not hog the CPU. */
 #define MIN_POLL_DELAY	ms_to_ktime(1)
 
+/* Lets the timers of many PMUs share one wake-up. It must be far below any wrap time. */
+#define POLL_SLACK	ms_to_ktime(2)
+
 /* No counter overflows this often, so the line must be stuck. */
 #define STORM_IRQS	100
 #define STORM_WINDOW	ms_to_ktime(100)
@@ -31,8 +34,7 @@ void uncore_poll_schedule(struct uncore_pmu_core *pmu)
 	} else if (due < pmu->poll_at) {
 		ktime_t delay = max(due - uncore_now(), MIN_POLL_DELAY);
 
-		/* The slack lets the timers of many PMUs share one wake-up. */
-		hrtimer_start_range_ns(&pmu->poll_timer, delay, delay / 16,
+		hrtimer_start_range_ns(&pmu->poll_timer, delay, POLL_SLACK,
 				       HRTIMER_MODE_REL_PINNED_HARD);
 		pmu->poll_at = due;
 	}
