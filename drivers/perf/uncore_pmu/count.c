@@ -296,6 +296,7 @@ void uncore_withhold_time(struct uncore_event *event)
 		return;
 
 	perf_event_update_time(event->perf);
+	uncore_note_times(event);
 	show_running(event, event->clock.shown);
 }
 
@@ -319,6 +320,18 @@ static ktime_t lag_of(const struct uncore_event *event, ktime_t current_since)
 static bool is_in_pinned_group(const struct perf_event *perf)
 {
 	return (perf->attach_state & PERF_ATTACH_GROUP) && perf->group_leader->attr.pinned;
+}
+
+/* How long @event has waited for a turn since perf updated its times. A read adds that first. */
+static s64 unrecorded_wait(const struct uncore_event *event)
+{
+	const struct perf_event *perf = event->perf;
+
+	if (!(perf->attach_state & PERF_ATTACH_GROUP) || perf->state != PERF_EVENT_STATE_INACTIVE ||
+	    perf->group_leader->state != PERF_EVENT_STATE_INACTIVE ||
+	    perf->tstamp != event->clock.tstamp)
+		return 0;
+	return local_clock() - event->clock.tstamp_seen_at;
 }
 
 static void start_period(struct uncore_event *event)
@@ -354,7 +367,7 @@ static void publish_time(struct uncore_event *event, ktime_t lag)
 
 	/* The two clocks drift apart, so keep a partial count at least 1 ns below 100%. */
 	if (scheduled != enabled || clock->missed_in_period || lag)
-		running = min(clock->counted, enabled - max(lag, 1));
+		running = min(clock->counted, enabled + unrecorded_wait(event) - max(lag, 1));
 
 	/* For BPF and samples, perf itself adds the time since its last update. */
 	if (!is_fresh)
