@@ -52,10 +52,11 @@ unsigned int cm3_find_slots(struct cm3_cluster *cluster)
 		return 0;
 
 	if (!slots) {
-		u32 ctl = read_pc(cluster, ctl);
-
 		/* The field leaves out the cycle counter, which is slot 0. */
-		slots = GENMASK(FIELD_GET(CM_GCR_DB_PC_CTL_PERF_NUM_CNT, ctl), 0) & ALL_SLOTS;
+		u32 ctl = read_pc(cluster, ctl);
+		u32 last_slot = FIELD_GET(CM_GCR_DB_PC_CTL_PERF_NUM_CNT, ctl);
+
+		slots = GENMASK(last_slot, 0) & ALL_SLOTS;
 		WRITE_ONCE(cluster->present_slots, slots);
 	}
 	cm3_disconnect(cluster);

@@ -42,7 +42,8 @@ static void count_over_a_suspend(struct __test_metadata *_metadata, struct bank 
 	}
 
 	sleep_ms(500);
-	suspend_machine(state, strcmp(state, "disk") ? "devices" : "core", meanwhile, nullptr);
+	ASSERT_TRUE(suspend_machine(state, strcmp(state, "disk") ? "devices" : "core", meanwhile,
+				    nullptr));
 	sleep_ms(500);
 
 	for (int i = 0; i < nr_banks; i++) {

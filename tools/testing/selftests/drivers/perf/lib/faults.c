@@ -35,7 +35,7 @@ struct sleeper {
 	void (*action)(void *data);
 	void *data;
 	atomic_bool is_ready;
-	atomic_bool was_thawed;
+	atomic_bool is_decided;
 };
 
 /*
@@ -55,8 +55,8 @@ static void *act_when_thawed(void *argument)
 	sleeper->is_ready = true;
 	if (epoll_wait(nothing, &unused, 1, -1) != -1 || errno != EINTR)
 		err(1, "epoll_wait");
-	sleeper->was_thawed = true;
-	sleeper->action(sleeper->data);
+	if (!atomic_exchange(&sleeper->is_decided, true))
+		sleeper->action(sleeper->data);
 	close(nothing);
 	return nullptr;
 }
@@ -69,11 +69,12 @@ static void must_write(const char *text, const char *path)
 		errx(1, "writing %s to %s: %s", text, path, strerror(-result));
 }
 
-void suspend_machine(const char *state, const char *level, void (*meanwhile)(void *data),
+bool suspend_machine(const char *state, const char *level, void (*meanwhile)(void *data),
 		     void *data)
 {
 	struct sleeper sleeper = { meanwhile, data };
 	pthread_t thread;
+	bool has_acted;
 
 	/* The kernel would spin for that long, which is slow to emulate. */
 	must_write("0", "/sys/module/suspend/parameters/pm_test_delay");
@@ -87,7 +88,9 @@ void suspend_machine(const char *state, const char *level, void (*meanwhile)(voi
 		sleep_us(100);
 
 	must_write(state, "/sys/power/state");
-	if (clock_is_virtual() && !sleeper.was_thawed)
-		errx(1, "the suspend was over before the test could act");
+
+	/* The scheduler now and then runs this task first. The action must not come late then. */
+	has_acted = !clock_is_virtual() || atomic_exchange(&sleeper.is_decided, true);
 	pthread_join(thread, nullptr);
+	return has_acted;
 }

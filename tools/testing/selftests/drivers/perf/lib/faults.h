@@ -12,9 +12,10 @@ void stall_ms(uint64_t ms);
  * Write @state to /sys/power/state, going only as deep as the @level of pm_test.
  * @meanwhile is called after the drivers were told of the suspend, and before
  * they are told of its end. If it stalls, it must do so last: the scheduler then
- * lets the suspend go on. The caller is left on the first CPU.
+ * lets the suspend go on. The caller is left on the first CPU. Returns false if the
+ * suspend was over too soon to call it.
  */
-void suspend_machine(const char *state, const char *level, void (*meanwhile)(void *data),
-		     void *data);
+[[nodiscard]] bool suspend_machine(const char *state, const char *level,
+				   void (*meanwhile)(void *data), void *data);
 
 #endif

@@ -97,9 +97,8 @@ void machine_suspend(void)
 		disturbance_begin(bank, PAUSED);
 		allowance_add(bank, bank->coarse_times ? COARSE_MOVE_NS : MOVE_NS);
 	}
-	suspend_machine("freeze", "freezer", while_suspended, victim);
+	machine_tally.suspends += suspend_machine("freeze", "freezer", while_suspended, victim);
 	end_pause();
-	machine_tally.suspends++;
 }
 
 /* No driver can survive a fault between its check and its access, so keep its CPU busy. */

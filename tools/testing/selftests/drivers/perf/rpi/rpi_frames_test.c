@@ -25,7 +25,8 @@ static double take_turns(struct __test_metadata *_metadata, int monitor, int bus
 
 	for (int bus = 0; bus < buses; bus++)
 		for (int i = 0; i < NR_SUMS; i++)
-			fds[bus][i] = event_open(i ? fds[bus][0] : NO_LEADER, i ? 0 : EVENT_DISABLED,
+			fds[bus][i] = event_open(i ? fds[bus][0] : NO_LEADER,
+						 i ? 0 : EVENT_DISABLED,
 						 RPI_PMU "/monitor=%d,bus=%d,counter=%d/",
 						 monitor, bus, sums[i]);
 	for (int bus = 0; bus < buses; bus++) {
@@ -45,7 +46,8 @@ static double take_turns(struct __test_metadata *_metadata, int monitor, int bus
 			double error = rate_error(event_read(fds[bus][i]), BURST * hz[i]);
 
 			EXPECT_TRUE(error <= 15)
-				TH_LOG("%d Hz on bus %d of %d: %.1f%% off", hz[i], bus, buses, error);
+				TH_LOG("%d Hz on bus %d of %d: %.1f%% off", hz[i], bus, buses,
+				       error);
 			worst = fmax(worst, error);
 			close(fds[bus][i]);
 		}
