@@ -184,5 +184,7 @@ const struct family rpi_family = {
 	.lose_registers = rpi_lose_registers,
 	.make_dirty = rpi_make_dirty,
 	.set_outage = rpi_set_outage,
-	.outage_log = "Request 0x0003[08]045 returned status",
+	/* A stall that falls into a call outlasts the firmware driver's patience. */
+	.outage_log = "Request 0x0003[08]045 returned status|Firmware transaction .* timeout|"
+		      "WARNING:.*rpi_firmware_property_list",
 };

@@ -42,6 +42,8 @@ static bool looks_like_a_reset(const char *shape)
 /* Read a steady load every 200 ms. Each read must work, and be right for its running time. */
 static void watch(struct __test_metadata *_metadata, int fd, int intervals)
 {
+	/* Under KASAN, the wake-ups at the two edges alone take 0.5% of the first interval. */
+	double percent = strcmp(getenv("KERNEL"), "debug") ? 0.5 : 1;
 	struct reading last = {};
 
 	for (int i = 0; i < intervals; i++) {
@@ -51,7 +53,7 @@ static void watch(struct __test_metadata *_metadata, int fd, int intervals)
 		ASSERT_EQ(0, event_try_read(fd, &reading));
 		EXPECT_GE(reading.count, last.count);
 		EXPECT_GE(reading.running, last.running);
-		EXPECT_RATE(reading, VPU_RATE, 0.5);
+		EXPECT_RATE(reading, VPU_RATE, percent);
 		last = reading;
 	}
 }
