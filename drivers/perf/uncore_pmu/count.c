@@ -296,7 +296,6 @@ void uncore_withhold_time(struct uncore_event *event)
 		return;
 
 	perf_event_update_time(event->perf);
-	uncore_note_times(event);
 	show_running(event, event->clock.shown);
 }
 
@@ -322,7 +321,10 @@ static bool is_in_pinned_group(const struct perf_event *perf)
 	return (perf->attach_state & PERF_ATTACH_GROUP) && perf->group_leader->attr.pinned;
 }
 
-/* How long @event has waited for a turn since perf updated its times. A read adds that first. */
+/*
+ * How long @event has waited for a turn since perf updated its times. A read adds
+ * that first. This is 0 in the edit that ends the turn, which a read can race with.
+ */
 static s64 unrecorded_wait(const struct uncore_event *event)
 {
 	const struct perf_event *perf = event->perf;
