@@ -122,6 +122,12 @@ static int meet_member(struct uncore_event *event, struct perf_event *other,
 
 	event->group = member->group;
 
+	/*
+	 * A migration makes perf forget that a software leader has a hardware member.
+	 * It would now start the group afresh, and so enable what the user has disabled.
+	 */
+	other->group_leader->group_caps &= ~PERF_EV_CAP_SOFTWARE;
+
 	/* The group's other banks were checked when their members joined. */
 	if (member->bank == event->bank && !uncore_claim(scratch, &member->request))
 		return uncore_refuse(&event->request, -EINVAL,
