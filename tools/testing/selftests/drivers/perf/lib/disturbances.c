@@ -49,6 +49,15 @@ void disturbance_end(const struct bank *bank, enum disturbance what, int grace_m
 		*until = now_ns() + grace_ms * 1000000ULL;
 }
 
+void disturbance_prolong(const struct bank *bank, enum disturbance what, uint64_t ms)
+{
+	atomic_ullong *until = &record_of(bank)->until[stdc_trailing_zeros_ui(what)];
+	uint64_t least = now_ns() + ms * 1000000;
+
+	if (*until >= now_ns() && *until < least)
+		*until = least;
+}
+
 unsigned int disturbances_since(const struct bank *bank, uint64_t time)
 {
 	const struct record *record = record_of(bank);

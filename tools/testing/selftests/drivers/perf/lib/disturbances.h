@@ -23,6 +23,8 @@ constexpr unsigned int FAULTS = MOVED | PAUSED | BROKEN | POWERED_OFF;
 void disturbance_begin(const struct bank *bank, enum disturbance what);
 /* Does nothing unless it has begun. The driver has @grace_ms more to notice the end. */
 void disturbance_end(const struct bank *bank, enum disturbance what, int grace_ms);
+/* If it is not over yet, it lasts for at least @ms more. */
+void disturbance_prolong(const struct bank *bank, enum disturbance what, uint64_t ms);
 /* Those that were going on at @time or after it */
 unsigned int disturbances_since(const struct bank *bank, uint64_t time);
 

@@ -70,6 +70,8 @@ void machine_stall(uint64_t ms)
 		/* It may fall inside a firmware call, which then lasts that long. */
 		if (bank->sleeps)
 			allowance_add(bank, ms * 1000000);
+		/* A rotation that is due has to wait for the end of the stall too. */
+		disturbance_prolong(bank, CROWDED, ms + GRACE_MS);
 	}
 	stall_ms(ms);
 	end_pause();
