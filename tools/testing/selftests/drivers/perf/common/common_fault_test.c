@@ -53,15 +53,20 @@ BANK_TEST(a_read_before_the_late_timer_notices_the_stall)
 {
 	bool was_first = false;
 
-	/* The emulator fires late timers at its next deadline, which is seldom at once. */
+	/*
+	 * The emulator fires late timers when this CPU's turn of 20 us ends. Each
+	 * attempt stalls a microsecond later in that turn.
+	 */
 	pin_to_cpu(pmu_cpu(bank->pmu));
-	for (int attempt = 0; attempt < 5 && !was_first; attempt++) {
+	for (int attempt = 0; attempt < 40 && !was_first; attempt++) {
 		int fd = plain_start(bank, 0, NO_LEADER);
 		struct accesses start, made;
 		struct reading reading;
 
-		sleep_ms(10 + attempt);
+		sleep_ms(10);
 		start = traffic_accesses();
+		for (uint64_t until = now_ns() + attempt * 1000; now_ns() < until;)
+			;
 		stall_ms(start_flood(bank));
 		made = accesses_since(start);
 		reading = event_read(fd);

@@ -185,6 +185,5 @@ const struct family rpi_family = {
 	.make_dirty = rpi_make_dirty,
 	.set_outage = rpi_set_outage,
 	/* A stall that falls into a call outlasts the firmware driver's patience. */
-	.outage_log = "Request 0x0003[08]045 returned status|Firmware transaction .* timeout|"
-		      "WARNING:.*rpi_firmware_property_list",
+	.outage_log = "Request 0x0003[08]045 returned status|Firmware transaction .* timeout|WARNING:.*rpi_firmware_property_list",
 };
