@@ -6,6 +6,7 @@
  * A command's reply replaces the text, and its doorbell reads 1 if it failed.
  */
 #include "qemu/osdep.h"
+#include "hw/core/cpu.h"
 #include "exec/icount.h"
 #include "hw/core/qdev-properties.h"
 #include "qapi/error.h"
@@ -164,11 +165,17 @@ void traffic_pass_time(uint64_t ns)
 static void verb_stall(void *opaque, struct traffic_command *cmd)
 {
 	uint64_t ms = traffic_number(cmd, "ms", 0, UINT32_MAX);
+	int64_t lead = icount_round(traffic_number(cmd, "lead-us", 0, 1000) * SCALE_US);
 
 	if (!icount_enabled())
 		traffic_fail(cmd, "CPUs can stall only with CLOCK=virtual");
-	if (traffic_accepted(cmd))
-		traffic_pass_time(ms * SCALE_MS);
+	if (!traffic_accepted(cmd))
+		return;
+	traffic_pass_time(ms * SCALE_MS);
+
+	/* The timers that are late now fire when this CPU's turn ends. */
+	current_cpu->icount_budget += lead;
+	current_cpu->icount_extra += lead;
 }
 
 static void verb_accesses(void *opaque, struct traffic_command *cmd)

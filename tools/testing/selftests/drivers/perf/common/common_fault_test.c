@@ -51,33 +51,23 @@ BANK_TEST(a_stall_that_hides_a_wrap_costs_its_own_span)
 
 BANK_TEST(a_read_before_the_late_timer_notices_the_stall)
 {
-	bool was_first = false;
+	struct accesses start, made;
+	struct reading reading;
+	int fd;
 
-	/*
-	 * The emulator fires late timers when this CPU's turn of 20 us ends. Each
-	 * attempt stalls a microsecond later in that turn.
-	 */
 	pin_to_cpu(pmu_cpu(bank->pmu));
-	for (int attempt = 0; attempt < 40 && !was_first; attempt++) {
-		int fd = plain_start(bank, 0, NO_LEADER);
-		struct accesses start, made;
-		struct reading reading;
+	fd = plain_start(bank, 0, NO_LEADER);
+	sleep_ms(10);
+	start = traffic_accesses();
+	stall_with_lead(start_flood(bank), 200);
+	made = accesses_since(start);
+	reading = event_read(fd);
 
-		sleep_ms(10);
-		start = traffic_accesses();
-		for (uint64_t until = now_ns() + attempt * 1000; now_ns() < until;)
-			;
-		stall_ms(start_flood(bank));
-		made = accesses_since(start);
-		reading = event_read(fd);
-
-		was_first = !made.reads && !made.mailbox;
-		ASSERT_TRUE(is_exact_or_marked(reading, over_a_turn(bank->width)));
-		sleep_ms(20);
-		ASSERT_TRUE(is_exact_or_marked(full_reading(bank, fd), over_a_turn(bank->width)));
-		close(fd);
-	}
-	ASSERT_TRUE(was_first);
+	ASSERT_EQ(0, made.reads + made.mailbox);
+	ASSERT_TRUE(is_exact_or_marked(reading, over_a_turn(bank->width)));
+	sleep_ms(20);
+	ASSERT_TRUE(is_exact_or_marked(full_reading(bank, fd), over_a_turn(bank->width)));
+	close(fd);
 }
 
 BANK_TEST(old_and_new_users_count_on_after_a_reset)

@@ -21,14 +21,19 @@ static void silence_watchdogs(void)
 	file_write("0", "/sys/module/workqueue/parameters/watchdog_thresh");
 }
 
-void stall_ms(uint64_t ms)
+void stall_with_lead(uint64_t ms, int lead_us)
 {
 	static bool are_silent;
 
 	if (!are_silent)
 		silence_watchdogs();
 	are_silent = true;
-	traffic("stall ms=%llu", (unsigned long long)ms);
+	traffic("stall ms=%llu lead-us=%d", (unsigned long long)ms, lead_us);
+}
+
+void stall_ms(uint64_t ms)
+{
+	stall_with_lead(ms, 0);
 }
 
 struct sleeper {

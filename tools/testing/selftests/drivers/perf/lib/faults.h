@@ -7,6 +7,8 @@
 
 /* Let time pass while no CPU runs. Needs CLOCK=virtual. */
 void stall_ms(uint64_t ms);
+/* The same, but the caller then runs for @lead_us before any timer that is late. */
+void stall_with_lead(uint64_t ms, int lead_us);
 
 /*
  * Write @state to /sys/power/state, going only as deep as the @level of pm_test.

@@ -169,6 +169,10 @@ static void rpi_set_outage([[maybe_unused]] const struct bank *bank, bool out)
 		traffic("firmware fault=none");
 }
 
+#define FAILED_CALL_LOG	"Request 0x0003[08]045 returned status"
+/* A stall that falls into a call outlasts the firmware driver's patience. */
+#define LATE_CALL_LOG	"Firmware transaction .* timeout|WARNING:.*rpi_firmware_property_list"
+
 const struct family rpi_family = {
 	.board_prefixes = { "pi" },
 	.fields = { "monitor", "bus", "counter", "filter", "filter_en", "device" },
@@ -184,6 +188,5 @@ const struct family rpi_family = {
 	.lose_registers = rpi_lose_registers,
 	.make_dirty = rpi_make_dirty,
 	.set_outage = rpi_set_outage,
-	/* A stall that falls into a call outlasts the firmware driver's patience. */
-	.outage_log = "Request 0x0003[08]045 returned status|Firmware transaction .* timeout|WARNING:.*rpi_firmware_property_list",
+	.outage_log = FAILED_CALL_LOG "|" LATE_CALL_LOG,
 };
