@@ -137,6 +137,32 @@ BANK_TEST(disabled_events_stay_disabled)
 	close(delayed);
 }
 
+BANK_TEST(a_group_that_has_moved_stays_disabled_when_it_grows)
+{
+	int leader, first, second;
+
+	if (!owner_can_leave(bank))
+		return;
+
+	leader = software_leader_open(pmu_cpu(bank->pmu), 0);
+	first = plain_open(bank, 0, leader);
+	event_disable(first);
+	let_bank_follow(bank);
+	bounce_owner(_metadata, bank);
+	second = plain_open(bank, 0, leader);
+	let_bank_follow(bank);
+
+	plain_inject(bank, 0, "count", 7);
+	sleep_ms(10);
+	event_disable(second);
+	let_bank_follow(bank);
+	ASSERT_EQ(7, event_count(second));
+	ASSERT_EQ(0, event_count(first));
+	close(second);
+	close(first);
+	close(leader);
+}
+
 BANK_TEST(two_groups_are_exact_or_marked_when_the_owner_leaves)
 {
 	struct reading before[4];
