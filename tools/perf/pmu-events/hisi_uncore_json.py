@@ -3,11 +3,10 @@
 """Descriptions and metrics for the HiSilicon uncore PMUs, in all their versions."""
 from typing import Dict, Iterator
 
-from sys_json import Entry, MetricSet, descriptions, main
+from sys_json import Entry, MetricSet, descriptions, main, shared_formula
 
 # The VERSION register of v1, v2 and v3
 COMPAT = "0x000000[034]0"
-FLUX_BYTES = 32
 
 L3C, HHA, DDRC = "hisi_sccl,l3c", "hisi_sccl,hha", "hisi_sccl,ddrc"
 
@@ -67,9 +66,9 @@ EVENTS: Dict[str, Dict[str, str]] = {
         **CYCLES,
         "act_cmd": "Activate commands",
         "flux_rcmd": "Read commands",
-        "flux_rd": f"Data read, in units of {FLUX_BYTES} bytes",
+        "flux_rd": "Data read, in units of 32 bytes",
         "flux_wcmd": "Write commands",
-        "flux_wr": f"Data written, in units of {FLUX_BYTES} bytes",
+        "flux_wr": "Data written, in units of 32 bytes",
         "pre_cmd": "Precharge commands",
         "read_bytes": "Bytes read from memory",
         "rnk_chg": "Rank changes",
@@ -144,29 +143,22 @@ GROUPS = {
 }
 
 
-def hit_rate(pipe: str) -> str:
-    """Hits over accesses in one pipe of the L3 cache."""
-    return f"(rd_hit_{pipe} + wr_hit_{pipe}) / (rd_{pipe} + wr_{pipe})"
-
-
 def metrics() -> Iterator[Entry]:
     """An event without a PMU is summed over all that have it. No other unit has these names."""
-    for direction, flux in (("read", "flux_rd"), ("write", "flux_wr")):
+    for direction in ("read", "write"):
+        name = f"hisi_ddr_{direction}_bandwidth"
         yield MetricSet(DDRC, COMPAT, "HisiMemory").metric(
-            f"hisi_ddr_{direction}_bandwidth", f"{FLUX_BYTES} * {flux} / duration_time",
-            "1e-6MB/s", f"Memory {direction} bandwidth")
+            name, shared_formula(name), "1e-6MB/s", f"Memory {direction} bandwidth")
 
     # Compat cannot pick the version, as it matches the identifier of any unit.
+    name = "hisi_l3_hit_rate"
     yield MetricSet(L3C, COMPAT, "HisiCache").metric(
-        "hisi_l3_hit_rate",
-        f"l3c_hit / l3c_ref if has_event(l3c_hit) else "
-        f"({hit_rate('cpipe')} if has_event(rd_cpipe) else {hit_rate('spipe')})",
-        "100%", "Share of the L3 cache's accesses that hit")
+        name, shared_formula(name), "100%", "Share of the L3 cache's accesses that hit")
 
-    for name, event, origin in (("die", "rx_sccl", "another die of the same socket"),
-                                ("socket", "rx_outer", "another socket")):
+    for name, origin in (("hisi_cross_die_share", "another die of the same socket"),
+                         ("hisi_cross_socket_share", "another socket")):
         yield MetricSet(HHA, COMPAT, "HisiLocality").metric(
-            f"hisi_cross_{name}_share", f"{event} / rx_ops_num", "100%",
+            name, shared_formula(name), "100%",
             f"Share of the home agents' operations that come from {origin}")
 
 

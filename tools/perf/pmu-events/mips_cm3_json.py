@@ -3,11 +3,10 @@
 """Descriptions and metrics for the MIPS Coherence Manager 3."""
 from typing import Iterator
 
-from sys_json import Entry, MetricSet, descriptions, main
+from sys_json import Entry, MetricSet, descriptions, main, shared_formula
 
 PMU = "mips_cm3_pmu"
 COMPAT = "cm3-[0-9a-f]+"
-LINE_BYTES = 64
 
 # The memory bus's channels, in the order of their numbers
 CHANNELS = {"ar": "read address", "aw": "write address", "w": "write data", "r": "read data",
@@ -57,19 +56,15 @@ def bus_cycles(channel: int, which: int) -> str:
 
 def metrics() -> Iterator[Entry]:
     """None has more than two events, so that a ratio's parts are counted at the same time."""
-    hits, misses = event("cm_requests_l2_hit"), event("cm_requests_l2_miss")
-    yield MetricSet(PMU, COMPAT, "Cm3Cache").metric(
-        "cm3_l2_hit_rate", f"{hits} / ({hits} + {misses})", "100%",
-        "Share of the requests aimed at memory that hit the L2")
-
-    memory = MetricSet(PMU, COMPAT, "Cm3Memory")
-    yield memory.metric("cm3_mem_request_rate", f"{event('mem_requests')} / duration_time",
-                        "1requests/s", "Requests a second on the memory interface")
-    for direction in ("read", "write"):
-        yield memory.metric(
-            f"cm3_mem_{direction}_bandwidth_estimate",
-            f"{LINE_BYTES} * {event(f'mem_{direction}s')} / duration_time", "1e-6MB/s",
-            f"Memory {direction} bandwidth, if each request moves a {LINE_BYTES}-byte line")
+    for name, group, unit, text in (
+            ("cm3_l2_hit_rate", "Cm3Cache", "100%",
+             "Share of the requests aimed at memory that hit the L2"),
+            ("cm3_mem_request_rate", "Cm3Memory", "1requests/s",
+             "Requests a second on the memory interface"),
+            *((f"cm3_mem_{direction}_bandwidth_estimate", "Cm3Memory", "1e-6MB/s",
+               f"Memory {direction} bandwidth, if each request moves a 64-byte line")
+              for direction in ("read", "write"))):
+        yield MetricSet(PMU, COMPAT, group).metric(name, shared_formula(name, event), unit, text)
 
     # The bus need not run at the CM's clock, so the divisor is the channel's own cycle count.
     for number, (name, channel) in enumerate(CHANNELS.items()):

@@ -3,7 +3,7 @@
 """Descriptions and metrics for the Raspberry Pi's AXI monitors."""
 from typing import Dict, Iterator, Tuple
 
-from sys_json import Entry, MetricSet, descriptions, main
+from sys_json import Entry, MetricSet, descriptions, main, shared_formula
 
 PMU = "rpi_axi_pmu"
 
@@ -109,9 +109,7 @@ BUS_SUFFIXES = {
     "rpend": "Reads outstanding, a level",
 }
 
-WAITS = (("address", "atwait", "atrans", "transaction"),
-         ("read", "rwait", "rtrans", "read beat"),
-         ("write", "wwait", "wtrans", "write beat"))
+WAITS = {"address": "transaction", "read": "read beat", "write": "write beat"}
 
 GROUPS = {
     "AxiBuses": "Beats a second on each bus of the System monitor",
@@ -135,28 +133,32 @@ def events() -> Iterator[Entry]:
                                       for suffix, text in suffixes.items()})
 
 
+def formula(name: str, stem: str) -> str:
+    """A shared formula, for one bus or device."""
+    return shared_formula(f"axi_{name}", lambda suffix: f"{PMU}@{stem}_{suffix}@")
+
+
 def rates(prefix: str, stems: Stems, group: str) -> Iterator[Entry]:
     """Beats a second, and bytes a second where known."""
     for stem, (chips, subject) in stems.items():
         name = f"{prefix}_{stem}"
         for direction, suffix in (("read", "rtrans"), ("write", "wtrans")):
-            beats = f"{PMU}@{stem}_{suffix}@"
+            beats = formula(f"{direction}_beats", stem)
             yield MetricSet(PMU, chips, f"{group};{name}").metric(
-                f"{name}_{direction}_beats", f"{beats} / duration_time", "1beats/s",
+                f"{name}_{direction}_beats", beats, "1beats/s",
                 f"{SUFFIXES[suffix]} a second: {subject}")
             if stem in CHIPS_WITH_BYTES:
                 yield MetricSet(PMU, CHIPS_WITH_BYTES[stem], f"AxiBytes;{name}").metric(
-                    f"{name}_{direction}_bandwidth", f"{BEAT_BYTES} * {beats} / duration_time",
+                    f"{name}_{direction}_bandwidth", f"{BEAT_BYTES} * {beats}",
                     "1e-6MB/s", f"Upper bound of the {direction} bandwidth: {subject}")
 
 
 def waits(buses: Stems, group: str) -> Iterator[Entry]:
     """Devices have none, as a master filter is not known to apply to the wait counters."""
     for stem, (chips, subject) in buses.items():
-        for phase, stalls, transfers, transfer in WAITS:
+        for phase, transfer in WAITS.items():
             yield MetricSet(PMU, chips, f"{group};axi_bus_{stem}").metric(
-                f"axi_bus_{stem}_{phase}_wait",
-                f"{PMU}@{stem}_{stalls}@ / {PMU}@{stem}_{transfers}@", "",
+                f"axi_bus_{stem}_{phase}_wait", formula(f"{phase}_wait", stem), "",
                 f"Stall cycles per {transfer}: {subject}")
 
 
