@@ -2,32 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # The CM3's metrics and descriptions in perf. The clusters differ in rates and in ratios.
 . "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/loads.sh"
 . "$(dirname "$0")/../lib/metrics.sh"
 need_pmu cm3
-
-# stream CLUSTER MILLIONS_A_SECOND ATTRIBUTE...
-stream() {
-	target="cluster=$1 rate=${2}000000"
-	shift 2
-	# shellcheck disable=SC2086 # two words
-	traffic cm3 $target "$@" || exit
-}
-
-# load CLUSTER K. The bus runs at 600 MHz, a third of the CM's clock.
-load() {
-	stream "$1" $((20 * $2)) event=1 l2=1
-	stream "$1" 10 event=1 l2=0
-	stream "$1" 7 event=1 target=1
-	stream "$1" $((3 * $2)) event=3 direction=0
-	stream "$1" $((2 * $2)) event=3 direction=1
-	for channel in 0 1 2 3 4; do
-		moved=$(((60 + 6 * channel) * $2)) stalled=$(((42 + 3 * channel) * $2))
-		stream "$1" $moved event=7 channel=$channel valid=1 ready=1
-		stream "$1" $stalled event=7 channel=$channel valid=1 ready=0
-		stream "$1" 50 event=7 channel=$channel valid=0 ready=0
-		stream "$1" $((550 - moved - stalled)) event=7 channel=$channel valid=0 ready=1
-	done
-}
 
 # want_sum K CLUSTERS: the metrics of so many clusters, whose values of K add up to that
 want_sum() {
@@ -44,10 +21,10 @@ want_sum() {
 	done
 }
 
-load 0 1
+load_cm3 0 1
 want_sum 1 1
 if [ "$BOARD" != i6500 ]; then
-	load 1 3
+	load_cm3 1 3
 	want_sum 3 1
 	check "one cluster" shows 'cm3_l2_.*|cm3_mem_.*' \
 		--pmu-filter mips_cm3_pmu_1 -M Cm3Cache,Cm3Memory sleep 4

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# metrics_perf_test.sh PART...: perf's own tests, unmodified. The parts are "sysfs", "parse",
-# "json", and, with TESTS=perf, "events" and "metrics".
+# metrics_perf_test.sh PART...: tests from perf's own suite. The parts are "sysfs", "parse",
+# "json", "sums", and, with TESTS=perf, "events" and "metrics".
 . "$(dirname "$0")/../lib/checks.sh"
 need_pmu any
 
@@ -54,11 +54,25 @@ all_metrics() {
 		! grep -E "^\[[A-Za-z]+ $OUR_METRICS" /tmp/log
 }
 
+# One case needs CPUs that share a die, and Arm's sysfs names no dies.
+on_one_die() (
+	for cpu in 0 1; do
+		folder=/tmp/sysfs/devices/system/cpu/cpu$cpu/topology
+		mkdir -p $folder && echo 0 | tee $folder/die_id >$folder/physical_package_id
+	done
+	export SYSFS_PATH=/tmp/sysfs
+	"$@"
+)
+
 for part; do
 	case $part in
 	sysfs) check "sysfs PMU tests" shown_on_failure suite 'Sysfs PMU tests' ;;
 	parse) check "event parsing" shown_on_failure parsing ;;
 	json) check "JSON tests" shown_on_failure suite 'PMU JSON event tests' "$NEEDS_SLOTS" ;;
+	sums)
+		check "sums and averages" shown_on_failure on_one_die suite 'Stat aggregation'
+		check "formulas" shown_on_failure suite 'Simple expression parser'
+		;;
 	events) check stat_all_pmu.sh shown_on_failure all_events ;;
 	metrics) check stat_all_metrics.sh shown_on_failure all_metrics ;;
 	*) check "a part called $part" false ;;

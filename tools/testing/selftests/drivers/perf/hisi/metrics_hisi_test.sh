@@ -2,37 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # HiSilicon's metrics and descriptions in perf. Units of a kind differ in rates and in ratios.
 . "$(dirname "$0")/../lib/checks.sh"
+. "$(dirname "$0")/../lib/loads.sh"
 . "$(dirname "$0")/../lib/metrics.sh"
 need_pmu hisi
 
-# stream CODE MILLIONS_A_SECOND
-stream() {
-	traffic hisi unit="$unit" event="$1" rate="${2}000000" || exit
-}
-
-# Unit k of a kind gets k times the traffic of the first, but for a constant part.
-ddrc=0 ddrc_sum=0 hha=0 hha_sum=0 l3c=0 l3c_sum=0 index=0
-while read -r unit model _ <<UNIT && [ -n "$unit" ]; do
-$(traffic hisi-unit index=$index)
-UNIT
-	index=$((index + 1))
-	case $model in
-	ddrc-*) k=$((ddrc += 1)) ddrc_sum=$((ddrc_sum + k)) last_ddrc=$unit ;;
-	hha-*) k=$((hha += 1)) hha_sum=$((hha_sum + k)) ;;
-	l3c-*) k=$((l3c += 1)) l3c_sum=$((l3c_sum + k)) ;;
-	esac
-	case $model in
-	ddrc-v1) stream 1 $((3 * k)); stream 0 $((2 * k)) ;;
-	ddrc-*) stream 0x84 $((3 * k)); stream 0x83 $((2 * k)) ;;
-	hha-*) stream 0 $((5 * k + 4)); stream 2 $((2 * k)); stream 1 "$k" ;;
-	l3c-v1) stream 0 $((4 * k + 2)); stream 1 $((2 * k + 1)); stream 2 $((3 * k)); stream 3 "$k"
-		stream 0x20 90; stream 0x22 1 ;;
-	l3c-v2) stream 0xb8 $((6 * k + 3)); stream 0x48 $((4 * k)) ;;
-	l3c-v3) stream 0x18 $((4 * k + 2)); stream 0x1a $((2 * k + 1)); stream 0x19 $((3 * k))
-		stream 0x1b "$k"; stream 0xbc 90 ;;
-	esac
-done
-
+load_hisi
 want hisi_ddr_read_bandwidth "3 * 32 * $ddrc_sum"
 want hisi_ddr_write_bandwidth "2 * 32 * $ddrc_sum"
 want hisi_l3_hit_rate "100 * 4 * $l3c_sum / (6 * $l3c_sum + 3 * $l3c)"
@@ -70,7 +44,7 @@ kunpeng920)
 	;;
 kunpeng-v2)
 	for unit in hisi_sicl0_cpa0 hisi_sicl2_cpa0; do
-		stream 0 100; stream 0xe1 30; stream 0x83 20; stream 0x84 10
+		hisi_stream 0 100; hisi_stream 0xe1 30; hisi_stream 0x83 20; hisi_stream 0x84 10
 	done
 	want cpa_p0_avg_bw "(64 * 30 + 64 * 20 + 32 * 10) / 100"
 	check "a Hip09 metric" shows cpa_p0_avg_bw -M cpa_p0_avg_bw sleep 1

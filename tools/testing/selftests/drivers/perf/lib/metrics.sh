@@ -56,3 +56,25 @@ describes_events() {
 	! grep ^undescribed /tmp/listed && [ -s /tmp/named ] &&
 		equal "$(cut -d ' ' -f 2 /tmp/listed | sort -u | comm -23 /tmp/named -)" ''
 }
+
+# hold PMU: until "release", another user's pinned events take all counters of this HiSilicon unit
+hold() {
+	perf stat -a -o /dev/null -e "$(seq 16 23 | sed "s,.*,$1/event=&/D," | paste -s -d ,)" -- \
+		sh -c 'touch /tmp/held; while [ -e /tmp/held ]; do sleep 0.1; done' &
+	until [ -e /tmp/held ]; do
+		kill -0 $! || exit
+		sleep 0.1
+	done
+}
+
+# As a string, so that perf can run it too
+RELEASE='rm -f /tmp/held; sleep 0.5'
+
+release() {
+	eval "$RELEASE"
+}
+
+# column NUMBER REGEX: that field of the lines of the last "counts" that match, on one line
+column() {
+	grep -E "^[^#].*$2" /tmp/counts | cut -d ';' -f "$1" | xargs
+}
