@@ -31,3 +31,10 @@ in_build_root() {
 	"$enter" --bind "$out" /mnt/out env OUT=/mnt/out "$@" "${script#"$checkout"/}" "$target" |
 		while IFS= read -r line; do echo "${line//\/mnt\/out/"$out"}"; done
 }
+
+# is_gcc_16 COMPILER: or a later one. As in make, a compiler can be several words.
+is_gcc_16() {
+	local version
+
+	version=$(echo __GNUC__ | $1 -E -P - 2>/dev/null) && [[ $version == +([0-9]) && $version -ge 16 ]]
+}

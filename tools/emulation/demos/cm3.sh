@@ -22,3 +22,10 @@ done
 
 echo "L2 misses of coherent reads from core 1:"
 show perf stat -a -e "$pmu/cm_requests_l2_miss,coh_read,port1/" sleep 1
+
+echo "Each cluster now also reads 2 million lines a second from memory, and writes half as many."
+for path in /sys/bus/event_source/devices/mips_cm3_pmu_*; do
+	traffic cm3 cluster="${path##*_}" event=3 direction=0 rate=2000000
+	traffic cm3 cluster="${path##*_}" event=3 direction=1 rate=1000000
+done
+show uncorestat 1 1

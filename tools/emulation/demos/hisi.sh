@@ -16,7 +16,7 @@ show() {
 
 echo "The PMUs of an emulated $BOARD:"
 (cd /sys/bus/event_source/devices && echo hisi_* | fold -s -w 78)
-show perf list --no-desc --unit "$ddrc"
+show perf list --no-desc --unit "$ddrc" pmu | grep -v -E 'descriptor|breakpoint|^Metrics'
 
 printf '\nOne memory controller now reads 8 GB and writes 2 GB a second, 32 bytes at a time.\n'
 traffic hisi unit="$ddrc" event="$read" rate=250000000
@@ -37,3 +37,6 @@ else
 	traffic hisi unit="$l3c" event="$code" core=1 rate=30000000
 	show perf stat -a -e "$l3c/l3c_ref,tt_core=1/,$l3c/l3c_ref,tt_core=2/,$l3c/l3c_ref/" sleep 1
 fi
+
+echo "The same traffic, for the whole machine. The home agents have none, and so no shares."
+show uncorestat 1 1

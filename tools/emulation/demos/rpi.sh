@@ -40,7 +40,7 @@ pmu=/sys/bus/event_source/devices/rpi_axi_pmu
 echo "This is an emulated $BOARD ($(cat $pmu/identifier)) with Linux $(uname -r), our driver and perf."
 echo "Its bus traffic is modelled: it replays readings from real boards, and is not the guest's own."
 
-show perf list --no-desc "${stem}_" | grep .
+show perf list --no-desc "${stem}_" | grep -v -E '^$|Tracepoint'
 echo "That is one bus; the PMU has $(find $pmu/events/ -type f ! -name '*.*' | wc -l) events."
 
 printf '\nThe CPU clears memory, as a Pi 5 did in dd: 43482567 write beats in 0.209 s.\n'
@@ -55,3 +55,11 @@ fi
 
 echo "The VPU tests cached memory, as on a Pi 4. These counts come through the firmware."
 show perf stat -a -e vpu_vpu0_d_l2_atrans,vpu_l2_in_atrans,vpu_vpu0_d_uc_atrans modelled-memtest
+
+echo "Which device is busy? The CPU goes on clearing memory, at a tenth of that pace."
+# shellcheck disable=SC2086 # its terms
+{
+	traffic axi $cpu counter=wtrans rate=20805056
+	traffic axi $cpu counter=rtrans rate=46059
+}
+show uncorestat 1 1

@@ -32,7 +32,7 @@ others_skip() {
 check "every test skips outside the rig" all_skip_outside_the_rig
 check "the tests of other hardware skip" others_skip
 drivers none
-for test in rpi_events_test rpi_perf_test.sh common_open_test selfcheck; do
-	check "$test skips without its PMU" skips 'is its driver loaded' $test
+for test in rpi_events_test rpi_perf_test.sh common_open_test "$tests/selfcheck/selfcheck.sh"; do
+	check "${test##*/} skips without its PMU" skips 'is its driver loaded' "$test"
 done
 finish

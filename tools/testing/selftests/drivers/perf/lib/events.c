@@ -8,30 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "events.h"
 #include "format.h"
 
-const char *file_text(const char *fmt, ...)
-{
-	static thread_local char text[4096];
-	char path[PATH_MAX];
-	ssize_t length;
-	int fd;
-
-	FORMAT_ARGS(path);
-	fd = open(path, O_RDONLY);
-	if (fd < 0)
-		return nullptr;
-	length = read(fd, text, sizeof(text) - 1);
-	if (length < 0)
-		err(1, "%s", path);
-	close(fd);
-	text[length - (length && text[length - 1] == '\n')] = '\0';
-	return text;
-}
+/* The tests read sysfs and open events with uncorestat's code. */
+#include "../../../../../uncorestat/pmu.c"
 
 int file_write(const char *text, const char *fmt, ...)
 {
@@ -47,65 +30,20 @@ int file_write(const char *text, const char *fmt, ...)
 	return result;
 }
 
-static int pmu_number(const char *pmu, const char *file)
+int pmu_cpu(const char *pmu)
 {
-	const char *text = file_text(PMU_DEVICES "/%s/%s", pmu, file);
+	const char *text = file_text(PMU_DEVICES "/%s/cpumask", pmu);
 
 	if (!text)
 		errx(1, "there is no PMU %s", pmu);
 	return atoi(text);
 }
 
-int pmu_cpu(const char *pmu)
-{
-	return pmu_number(pmu, "cpumask");
-}
-
-/* Like perf, OR the value in. */
-static void set_field(struct perf_event_attr *attr, const char *format, uint64_t value)
-{
-	__u64 *words[] = {
-		&attr->config, &attr->config1, &attr->config2,
-#ifdef PERF_ATTR_SIZE_VER9	/* A board's own headers may be older. */
-		&attr->config3, &attr->config4,
-#endif
-	};
-	char *rest;
-	unsigned int word = strtoul(format + strlen("config"), &rest, 10);
-	unsigned int low = *rest ? strtoul(rest + 1, &rest, 10) : 0;
-	unsigned int high = *rest ? strtoul(rest + 1, nullptr, 10) : strchr(format, ':') ? low : 63;
-
-	if (word >= sizeof(words) / sizeof(__u64 *) || value >> (high - low) > 1)
-		errx(1, "%#llx does not fit %s", (unsigned long long)value, format);
-	*words[word] |= value << low;
-}
-
-static void parse_terms(struct perf_event_attr *attr, const char *pmu, const char *text)
-{
-	char *terms = strdupa(text), *term;
-
-	while ((term = strsep(&terms, ","))) {
-		const char *name = strsep(&term, "=");
-		uint64_t value = term ? strtoull(term, nullptr, 0) : 1;
-		const char *format = name;
-
-		if (strncmp(name, "config", strlen("config")))
-			format = file_text(PMU_DEVICES "/%s/format/%s", pmu, name);
-		if (format) {
-			set_field(attr, format, value);
-			continue;
-		}
-		text = file_text(PMU_DEVICES "/%s/events/%s", pmu, name);
-		if (!text)
-			errx(1, "%s has no term or event %s", pmu, name);
-		parse_terms(attr, pmu, text);
-	}
-}
-
 int event_parse(struct perf_event_attr *attr, const char *fmt, ...)
 {
 	char spec[512], *rest = spec;
 	const char *pmu, *terms;
+	int cpu;
 
 	FORMAT_ARGS(spec);
 	pmu = strsep(&rest, "/");
@@ -113,20 +51,12 @@ int event_parse(struct perf_event_attr *attr, const char *fmt, ...)
 	if (!rest)
 		errx(1, "%s: an event is written pmu/terms/", pmu);
 
-	*attr = (struct perf_event_attr) {
-		.size = sizeof(*attr),
-		.type = pmu_number(pmu, "type"),
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-	};
-	parse_terms(attr, pmu, terms);
-	return pmu_cpu(pmu);
-}
-
-int attr_open(struct perf_event_attr *attr, int pid, int cpu, int leader)
-{
-	int fd = syscall(SYS_perf_event_open, attr, pid, cpu, leader, PERF_FLAG_FD_CLOEXEC);
-
-	return fd < 0 ? -errno : fd;
+	cpu = pmu_prepare(attr, pmu);
+	if (cpu < 0)
+		errx(1, "there is no PMU %s", pmu);
+	if (pmu_encode(attr, pmu, terms))
+		errx(1, "%s lacks a term or event in %s, or a value does not fit", pmu, terms);
+	return cpu;
 }
 
 static int open_with_flags(struct perf_event_attr *attr, int cpu, int leader, int flags)
@@ -186,15 +116,6 @@ void event_disable(int fd)
 void event_reset(int fd)
 {
 	must(ioctl(fd, PERF_EVENT_IOC_RESET, 0) ? -errno : 0, "reset");
-}
-
-int event_try_read(int fd, struct reading *reading)
-{
-	ssize_t length = read(fd, reading, sizeof(*reading));
-
-	if (length < 0)
-		return -errno;
-	return length == sizeof(*reading) ? 0 : -ENODATA;
 }
 
 struct reading event_read(int fd)

@@ -9,24 +9,13 @@
 #include <linux/perf_event.h>
 #include <stdint.h>
 
-#define PMU_DEVICES	"/sys/bus/event_source/devices"
-
-struct reading {
-	uint64_t count;
-	uint64_t enabled;
-	uint64_t running;
-};
+#include "../../../../../uncorestat/pmu.h"
 
 /* Flags for opening. An event starts enabled without EVENT_DISABLED. */
 #define EVENT_DISABLED		0x1
 #define EVENT_PINNED		0x2
 #define EVENT_GROUP_READ	0x4	/* read it with group_read() */
 
-constexpr int NO_LEADER = -1;
-
-/* A file's text without its newline, or nullptr if there is none; good until the next call */
-[[gnu::format(printf, 1, 2)]]
-const char *file_text(const char *fmt, ...);
 /* Returns 0 or -errno. */
 [[gnu::format(printf, 2, 3)]]
 int file_write(const char *text, const char *fmt, ...);
@@ -37,8 +26,7 @@ int pmu_cpu(const char *pmu);
 [[gnu::format(printf, 2, 3)]]
 int event_parse(struct perf_event_attr *attr, const char *fmt, ...);
 
-/* These return a descriptor or -errno. */
-[[nodiscard]] int attr_open(struct perf_event_attr *attr, int pid, int cpu, int leader);
+/* Returns a descriptor or -errno. */
 [[nodiscard, gnu::format(printf, 3, 4)]]
 int event_try_open(int leader, int flags, const char *fmt, ...);
 
@@ -51,8 +39,6 @@ void event_enable(int fd);
 void event_disable(int fd);
 void event_reset(int fd);
 
-/* Returns 0, -errno, or -ENODATA for a pinned event that did not fit. */
-[[nodiscard]] int event_try_read(int fd, struct reading *reading);
 struct reading event_read(int fd);
 uint64_t event_count(int fd);
 /* Returns the number of members, or -errno. */

@@ -11,7 +11,7 @@ TEST_GEN_PROGS := $(basename $(wildcard *.c))
 TEST_PROGS := $(wildcard *.sh)
 TEST_FILES := $(wildcard *.tsv)
 TEST_INCLUDES := $(wildcard ../lib/*.sh)
-LOCAL_HDRS += $(wildcard ../lib/*.h)
+LOCAL_HDRS += $(wildcard ../lib/*.h) $(addprefix ../../../../../uncorestat/,format.h pmu.c pmu.h)
 LDLIBS += $(OUTPUT)/lib.a -lm
 EXTRA_CLEAN = $(OUTPUT)/lib.a $(OUTPUT)/*.o
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What should hold on any real board while it copies memory. */
-#ifndef LIB_EXPECTATIONS_H
-#define LIB_EXPECTATIONS_H
+#ifndef UNCORESTAT_EXPECTATIONS_H
+#define UNCORESTAT_EXPECTATIONS_H
 
 enum relation {
 	MOVES,		/* The copy adds to @left, in keeping with its size. */

@@ -56,11 +56,11 @@ kunpeng-v2) hisi_copy sccl1_l3c0 sccl3_hha0 sccl3_ddrc0_0 0x84 0x83 0xb8:16 0x48
 kunpeng-v3) hisi_copy sccl0_l3c0_0 sccl0_hha0 sccl0_ddrc0_0 0x84 0x83 0xbc:16 0x18:8 0x19:1 ;;
 esac | sed 's/^/traffic /' >/tmp/copy
 
-# verdict STATUS REPORT_REGEX CPU [COMMAND]...
+# verdict STATUS REPORT_REGEX CPU [OPTION] [-- COMMAND...]
 verdict() {
 	wanted=$1 line=$2 cpu=$3
 	shift 3
-	taskset -c "$cpu" selfcheck "$@" >/tmp/report 2>&1
+	taskset -c "$cpu" uncorestat --check "$@" >/tmp/report 2>&1
 	equal $? "$wanted" && grep -q -E "$line" /tmp/report && return
 	sed 's/^/# /' /tmp/report
 	false
@@ -68,25 +68,25 @@ verdict() {
 
 # no_verdict COMMAND...
 no_verdict() {
-	verdict "$KSFT_SKIP" 'cpu_rtrans rises .* SKIP a count is partial' 0 "$@"
+	verdict "$KSFT_SKIP" 'cpu_rtrans rises .* SKIP a count is partial' 0 -- "$@"
 }
 
 # long_run STATUS REPORT_REGEX TRAFFIC [COPIES [SECONDS]]
 # Each copy takes SECONDS, and the first COPIES of them have that traffic too.
 long_run() {
 	: >/tmp/copies
-	verdict "$1" "$2" 0 --long sh -e -c ". /tmp/copy; echo >>/tmp/copies
+	verdict "$1" "$2" 0 --long -- sh -e -c ". /tmp/copy; echo >>/tmp/copies
 		[ \$(wc -l </tmp/copies) -gt ${4:-1000} ] || traffic $3; sleep ${5:-0.5}"
 }
 
 if [ $# != 0 ]; then
-	check "another chip fails" verdict 1 '^not ok .* cpu_rtrans rises' 0 sh -e /tmp/copy
+	check "another chip fails" verdict 1 '^not ok .* cpu_rtrans rises' 0 -- sh -e /tmp/copy
 	# The driver may have picked buses that this chip does not have.
 	traffic forgive >/dev/null
 	finish
 fi
 
-check "the board passes" verdict 0 ' passed, 0 failed, 0 skipped$' 0 sh -e /tmp/copy
+check "the board passes" verdict 0 ' passed, 0 failed, 0 skipped$' 0 -- sh -e /tmp/copy
 case $BOARD in
 pi*)
 	busy=$(sed -n -E '1s/^traffic (.*) counter=.*/\1 counter=wwait count=30000000/p' /tmp/copy)
@@ -116,23 +116,23 @@ pi5-d0)
 	check "a copy that moves nothing fails" verdict 1 '^not ok .* cpu_wtrans rises .*\(0, 0\)' 0
 	echo "traffic axi bus=8 master=7 count=1" >>/tmp/copy
 	check "traffic from a master that does not exist fails" \
-		verdict 1 '^not ok .*filter=7 <= 0 \(1, 0\)' 0 sh -e /tmp/copy
+		verdict 1 '^not ok .*filter=7 <= 0 \(1, 0\)' 0 -- sh -e /tmp/copy
 	traffic axi bus=3 counter=rtrans rate=100000000
 	check "traffic that is there anyway is no copy" \
-		verdict 1 '^not ok .* cpu_rtrans rises' 0 sleep 0.1
+		verdict 1 '^not ok .* cpu_rtrans rises' 0 -- sleep 0.1
 	drivers none
 	check "no driver is a skip" verdict "$KSFT_SKIP" 'is its driver loaded' 0
 	;;
 kunpeng*)
 	check "a copy that moves another cluster's cache fails" \
-		verdict 1 '^not ok .*_l3c.* rises' 2 sh -e /tmp/copy
+		verdict 1 '^not ok .*_l3c.* rises' 2 -- sh -e /tmp/copy
 	;;
 eyeq6h-io)
 	traffic cm3-power cluster=1 state=off
 	check "a cluster that is down is skipped" \
-		verdict 0 'pmu_1 # SKIP it is powered down' 0 sh -e /tmp/copy
+		verdict 0 'pmu_1 # SKIP it is powered down' 0 -- sh -e /tmp/copy
 	echo "traffic cm3 event=7 channel=1 count=$((LINES / 10))" >>/tmp/copy
-	check "writes without a response fail" verdict 1 '^not ok .*mem_axi_b ==' 0 sh -e /tmp/copy
+	check "writes without a response fail" verdict 1 '^not ok .*mem_axi_b ==' 0 -- sh -e /tmp/copy
 	;;
 esac
 finish

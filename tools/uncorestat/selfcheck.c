@@ -1,36 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * selfcheck [--long] [COMMAND [ARG]...]: check the PMUs of a real board, and print a report.
- * --long goes on until counters have wrapped. COMMAND stands in for the memory copy.
- * This needs no model, no perf and no kernel tree.
- */
-#include <dirent.h>
-#include <err.h>
+/* The self-check: do the PMUs of a real board count what a memory copy should make them? */
+
 #include <errno.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "lib/events.h"
-#include "lib/expectations.h"
-#include "lib/format.h"
-#include "lib/skip.h"
+#include "check.h"
+#include "command.h"
+#include "copy.h"
+#include "expectations.h"
+#include "family.h"
+#include "format.h"
+#include "pmu.h"
+#include "util.h"
 
-/* Larger than any of these chips' caches */
-constexpr int BUFFER_BYTES = 64 << 20;
-constexpr int COPIES = 4;
 /* No beat, line or request is over 128 bytes; caches may absorb half. */
-constexpr int LEAST_MOVE = COPIES * BUFFER_BYTES / 256;
+constexpr int LEAST_MOVE = COPY_BYTES / 256;
 
 /* Counters start one after the other, and no two copies are quite alike. */
 constexpr double SLACK_TOGETHER = 0.01;
@@ -42,7 +34,7 @@ constexpr long long LONG_RUN_MIN_US = 10000000;
 constexpr long long LONG_RUN_MAX_US = 300000000;
 constexpr int READ_PERIOD_US = 100000;
 
-/* On an unpatched kernel, a Pis VPU counts start and stop a firmware call late. */
+/* On an unpatched kernel, a Pi's VPU counts start and stop a firmware call late. */
 constexpr int SETTLE_US = 10000;
 constexpr int MAX_SETTLES = 10;
 
@@ -70,7 +62,6 @@ static struct dirent **pmus;
 static int nr_pmus;
 static int copying_cpu;
 static char **command;
-static char *source, *target;
 static int tally[VERDICTS];
 static int nr_partial;
 
@@ -90,19 +81,9 @@ static void report(enum verdict verdict, const char *fmt, ...)
 	       tally[PASS] + tally[FAIL] + tally[SKIP], text);
 }
 
-static bool matches(const char *glob, const char *text)
-{
-	return !fnmatch(glob, text, FNM_EXTMATCH);
-}
-
 static const char *pmu_file(const char *pmu, const char *name)
 {
 	return file_text(PMU_DEVICES "/%s/%s", pmu, name) ?: "";
-}
-
-static int is_ours(const struct dirent *pmu)
-{
-	return matches("@(rpi_axi_pmu|mips_cm3_pmu_*|hisi_s?([ci])cl+([0-9])_*)", pmu->d_name);
 }
 
 static int is_event(const struct dirent *file)
@@ -117,16 +98,27 @@ static void describe_machine(void)
 	struct utsname system;
 
 	uname(&system);
-	printf("TAP version 13\n# Machine: %s\n", model ?: "unknown");
+	printf("# Machine: %s\n", model ?: "unknown");
 	printf("# Kernel: %s %s %s\n", system.release, system.version, system.machine);
 	printf("# Load: %s\n", file_text("/proc/loadavg") ?: "unknown");
-	printf("# Copying on CPU %d with %s\n", copying_cpu, command[0] ?: "memcpy");
+	printf("# Copying on CPU %d with %s\n", copying_cpu, command ? command[0] : "memcpy");
+}
+
+/* Returns a descriptor or -errno. */
+static int open_event(const char *pmu, const char *terms)
+{
+	struct perf_event_attr attr;
+	int cpu = pmu_prepare(&attr, pmu);
+
+	if (cpu < 0)
+		return cpu;
+	return pmu_encode(&attr, pmu, terms) ?: attr_open(&attr, -1, cpu, NO_LEADER);
 }
 
 /* Returns 0 or -errno. */
 static int open_and_read(const char *pmu, const char *event)
 {
-	int fd = event_try_open(NO_LEADER, 0, "%s/%s/", pmu, event), error;
+	int fd = open_event(pmu, event), error;
 	struct reading reading;
 
 	if (fd < 0)
@@ -160,7 +152,7 @@ static bool check_events_open(const char *pmu)
 	free(events);
 
 	if (nr && down == nr) {
-		report(SKIP, "%s # SKIP it is powered down", pmu);
+		report(SKIP, "%s # SKIP it is powered down, or has no CPU", pmu);
 		return false;
 	}
 	report(!nr || failed || down ? FAIL : PASS, "%s (%s): %d of %d events open and read", pmu,
@@ -199,8 +191,7 @@ static const char *open_side(struct side *side, const struct expectation *what, 
 
 			if (!concerns(what, pmu) || (what->local && !is_local(pmu)))
 				continue;
-			fd = side->nr < MAX_EVENTS ?
-			     event_try_open(NO_LEADER, 0, "%s/%s/", pmu, event) : -EMFILE;
+			fd = side->nr < MAX_EVENTS ? open_event(pmu, event) : -EMFILE;
 			if (fd < 0)
 				return strerror(-fd);
 			side->fds[side->nr++] = fd;
@@ -227,7 +218,7 @@ static const char *close_side(struct side *side)
 	const char *fault = nullptr;
 
 	for (int i = 0; i < side->nr; i++)
-		event_disable(side->fds[i]);
+		ioctl(side->fds[i], PERF_EVENT_IOC_DISABLE, 0);
 	for (int i = 0; i < side->nr; i++) {
 		struct reading reading = { };
 		int error = read_settled(side->fds[i], &reading);
@@ -242,33 +233,17 @@ static const char *close_side(struct side *side)
 	return fault;
 }
 
-static void copy_memory(void)
+static void make_traffic(void)
 {
-	int status;
-	pid_t pid;
-
-	if (!command[0]) {
-		for (int i = 0; i < COPIES; i++) {
-			memcpy(target, source, BUFFER_BYTES);
-			/* Nothing reads the copy, so the compiler would drop it. */
-			asm volatile("" : : "r"(target) : "memory");
-		}
-		return;
-	}
-
-	errno = posix_spawnp(&pid, command[0], nullptr, nullptr, command, environ);
-	if (errno || waitpid(pid, &status, 0) < 0)
-		err(2, "%s", command[0]);
-	if (status)
+	if (!command)
+		copy_memory();
+	else if (command_run(command))
 		errx(2, "%s failed", command[0]);
 }
 
 static long long microseconds(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000LL + now.tv_nsec / 1000;
+	return now_ns() / 1000;
 }
 
 /* For MOVES, the right side is the left one's events, idle for as long as the copy took. */
@@ -285,7 +260,7 @@ static const char *measure_copy(const struct expectation *what, struct side *lef
 	fault = fault ?: open_side(left, what, what->left);
 	usleep(SETTLE_US);
 	duration = -microseconds();
-	copy_memory();
+	make_traffic();
 	duration += microseconds();
 	fault = close_side(left) ?: fault;
 
@@ -295,7 +270,7 @@ static const char *measure_copy(const struct expectation *what, struct side *lef
 	} else if (what->apart) {
 		fault = fault ?: open_side(right, what, what->right);
 		usleep(SETTLE_US);
-		copy_memory();
+		make_traffic();
 	}
 	return close_side(right) ?: fault;
 }
@@ -324,7 +299,7 @@ static int copy_until_wrap(const struct side *side, int width)
 	signal(SIGALRM, read_watched);
 	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, nullptr);
 	for (; microseconds() - began < (has_wrapped ? LONG_RUN_MIN_US : LONG_RUN_MAX_US); copies++)
-		copy_memory();
+		make_traffic();
 	setitimer(ITIMER_REAL, &(struct itimerval){ }, nullptr);
 	return copies;
 }
@@ -346,7 +321,7 @@ static const char *measure_wrap(const struct expectation *what, struct side *unr
 
 	fault = open_side(unread, what, what->left);
 	while (!fault && copies--)
-		copy_memory();
+		make_traffic();
 	fault = close_side(unread) ?: fault;
 
 	/* In a sum over all PMUs, one lost wrap could hide in the slack. */
@@ -458,32 +433,25 @@ static void prepare_copy(void)
 	CPU_SET(copying_cpu, &cpus);
 	if (sched_setaffinity(0, sizeof(cpus), &cpus))
 		err(2, "cannot stay on one CPU");
-	if (command[0])
-		return;
-
-	source = malloc(2 * BUFFER_BYTES);
-	if (!source)
-		err(2, "cannot allocate the buffers");
-	/* Untouched pages would all be the one page of zeroes. */
-	memset(source, 1, 2 * BUFFER_BYTES);
-	target = source + BUFFER_BYTES;
+	if (!command)
+		copy_prepare();
 }
 
-int main(int argc, char **argv)
+int selfcheck(bool is_long, char **stand_in)
 {
-	bool is_long = argc > 1 && !strcmp(argv[1], "--long");
+	const char *obstacle;
 	int found, expected = 0;
 
-	command = argv + 1 + is_long;
-	if (command[0] && command[0][0] == '-')
-		errx(2, "unknown option '%s': use selfcheck [--long] [COMMAND]...", command[0]);
-	found = scandir(PMU_DEVICES, &pmus, is_ours, versionsort);
-	if (found <= 0)
-		skip_all("no Raspberry Pi AXI, MIPS CM3 or HiSilicon PMU: is its driver loaded?");
-	if (geteuid())
-		skip_all("counting for the whole system needs root");
-
 	setlinebuf(stdout);
+	puts("TAP version 13");
+	obstacle = diagnose(stdout, "# ");
+	if (obstacle) {
+		printf("1..0 # SKIP %s\n", obstacle);
+		return EXIT_NO_VERDICT;
+	}
+
+	command = stand_in;
+	found = family_list_pmus(&pmus);
 	prepare_copy();
 	describe_machine();
 	for (int i = 0; i < found; i++)
