@@ -1,6 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0
 # Find the commands in pages. Those for a guest become steps in scratch/boards/<board>, and the
 # make targets of those for the host become lines of scratch/targets.
+#
+# A page says how to run its commands in comments, which are ".. X" or "<!-- X -->":
+#
+#   boards: BOARD...    The commands from here on run on these boards.
+#   kernels: KERNEL     They need "plain", which has our perf, or "6.12", which has Debian's; or
+#                       they work with "any", as at the start of each page.
+#   traffic: ARGUMENTS  Give these to "traffic" before the next command, unless they are "none".
+#                       That command must then print what the page shows, on the first board.
+
+function write_file(steps, name, lines) {
+	printf "cat >%s <<'END OF FILE'\n%sEND OF FILE\n", name, lines >steps
+}
+
+function write_step(board, is_compared,    steps) {
+	steps = scratch "/boards/" board
+	write_file(steps, "/step", command "\n")
+	write_file(steps, "/step.shown", shown)
+	write_file(steps, "/step.traffic", is_compared ? traffic : "")
+	printf "step '%s'\n", place >steps
+}
 
 function end_step(    count, names, i) {
 	if (command == "")
@@ -8,10 +28,22 @@ function end_step(    count, names, i) {
 	count = split(boards, names, /[ ,]+/)
 	if (!count)
 		print "not ok " place ": no \".. boards:\" line comes before it"
-	for (i = 1; i <= count; i++)
-		printf "step '%s' %d <<'END OF STEP'\n%s\nEND OF STEP\n", place, shows_not_counted,
-		       command >(scratch "/boards/" names[i])
-	command = ""
+	if (kernels == "any" || kernels == kernel)
+		for (i = 1; i <= count; i++)
+			write_step(names[i], i == 1)
+	command = traffic = ""
+}
+
+function comment_value(    text) {
+	text = $0
+	sub(/^[^:]*: */, "", text)
+	sub(/ *-->$/, "", text)
+	return text
+}
+
+function indent_of(line) {
+	match(line, /^[ \t]*/)
+	return RLENGTH
 }
 
 function note_targets(text,    count, words, i, in_make) {
@@ -30,6 +62,8 @@ FNR == 1 {
 	end_step()
 	markdown = FILENAME ~ /\.md$/
 	boards = markdown ? "pi5-d0" : ""
+	kernels = "any"
+	traffic = ""
 	fenced = 0
 }
 
@@ -39,12 +73,17 @@ markdown && /^ *```/ {
 	next
 }
 
-!markdown && /^[^ \t]/ { end_step() }
+!markdown && NF && indent_of($0) < command_indent { end_step() }
 
-/^ *(\.\.|<!--) boards:/ {
+/^ *(\.\.|<!--) (boards|kernels|traffic):/ {
 	end_step()
-	boards = $0
-	gsub(/^.*boards: *| *-->$/, "", boards)
+	if ($2 ~ /^boards/)
+		boards = comment_value()
+	else if ($2 ~ /^traffic/)
+		traffic = traffic comment_value() "\n"
+	else if ((kernels = comment_value()) !~ /^(plain|6\.12|any)$/)
+		print "not ok " FILENAME ":" FNR ": kernels must be plain, 6.12 or any"
+	next
 }
 
 markdown ? !fenced : !/^[ \t]/ { next }
@@ -54,7 +93,8 @@ command ~ /\\$/ {
 	next
 }
 
-/^[ \t]*[#$] [^ ]/ {
+# perf starts some lines of its output with a # too, but further to the right.
+/^[ \t]*[#$] [^ ]/ && (command == "" || indent_of($0) <= command_indent) {
 	end_step()
 	text = $0
 	sub(/^[ \t]*. /, "", text)
@@ -62,13 +102,13 @@ command ~ /\\$/ {
 		note_targets(text)
 	} else {
 		command = text
+		command_indent = indent_of($0)
 		place = FILENAME ":" FNR
-		shows_not_counted = 0
+		shown = ""
 	}
 	next
 }
 
-# The output that the page shows for the command
-/<not counted>/ { shows_not_counted = 1 }
+command != "" && NF { shown = shown $0 "\n" }
 
 END { end_step() }
