@@ -13,8 +13,17 @@ JOBS=$(nproc)
 RECIPE=$(realpath "$0")
 
 # need RECIPE [ARG]...
+# A run of many guests sets ANSWERS to a folder, so that each recipe's inputs are hashed once.
 need() {
-	"/src/tools/build-root/recipes/$1" "${@:2}"
+	local answer=${ANSWERS:+$ANSWERS/$*} result
+
+	if [ -s "$answer" ]; then
+		result=$(<"$answer")
+	else
+		result=$("/src/tools/build-root/recipes/$1" "${@:2}") || return
+		[ -z "$answer" ] || { echo "$result" >"$answer.$BASHPID" && mv "$answer"{".$BASHPID",}; }
+	fi
+	echo "$result"
 }
 
 # need_kernel ARCH FLAVOUR
