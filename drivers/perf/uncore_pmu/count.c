@@ -268,9 +268,15 @@ bool uncore_times_are_fresh(const struct uncore_event *event)
 	       event->perf->tstamp != event->clock.tstamp;
 }
 
-/* perf has updated the times for a reason other than a read. */
-void uncore_note_times(struct uncore_event *event)
+/* This changes only while the event is disabled, or when it moves to another CPU. */
+static u64 time_not_enabled(const struct perf_event *perf)
 {
+	return perf->tstamp - perf->total_time_enabled;
+}
+
+static void note_times(struct uncore_event *event)
+{
+	event->clock.not_enabled = time_not_enabled(event->perf);
 	if (event->clock.tstamp != event->perf->tstamp)
 		event->clock.tstamp_seen_at = local_clock();
 	event->clock.tstamp = event->perf->tstamp;
@@ -321,17 +327,20 @@ static bool is_in_pinned_group(const struct perf_event *perf)
 	return (perf->attach_state & PERF_ATTACH_GROUP) && perf->group_leader->attr.pinned;
 }
 
+static bool is_waiting(const struct perf_event *perf)
+{
+	return (perf->attach_state & PERF_ATTACH_GROUP) &&
+	       perf->state == PERF_EVENT_STATE_INACTIVE &&
+	       perf->group_leader->state == PERF_EVENT_STATE_INACTIVE;
+}
+
 /*
  * How long @event has waited for a turn since perf updated its times. A read adds
  * that first. This is 0 in the edit that ends the turn, which a read can race with.
  */
 static s64 unrecorded_wait(const struct uncore_event *event)
 {
-	const struct perf_event *perf = event->perf;
-
-	if (!(perf->attach_state & PERF_ATTACH_GROUP) || perf->state != PERF_EVENT_STATE_INACTIVE ||
-	    perf->group_leader->state != PERF_EVENT_STATE_INACTIVE ||
-	    perf->tstamp != event->clock.tstamp)
+	if (!is_waiting(event->perf) || event->perf->tstamp != event->clock.tstamp)
 		return 0;
 	return local_clock() - event->clock.tstamp_seen_at;
 }
@@ -429,12 +438,32 @@ void uncore_publish(struct uncore_event *event, ktime_t current_since)
 		/* perf would scale a peak or a level up, for the time that a migration took. */
 		show_running(event, perf->total_time_enabled);
 	}
-	uncore_note_times(event);
+	note_times(event);
 }
 
-/* @event has to wait for a turn. perf's clock may be too coarse to see that. */
-void uncore_note_waiting(struct uncore_event *event)
+/*
+ * perf wants @event on, and has updated its times for that. If the event was disabled
+ * while it waited for a turn, we were not told, so its period ends only now.
+ */
+void uncore_note_enabled(struct uncore_event *event)
 {
+	if (event->clock.not_enabled != time_not_enabled(event->perf) &&
+	    event->state == UNCORE_IDLE && !event->needs_publishing &&
+	    !is_in_pinned_group(event->perf))
+		start_period(event);
+	note_times(event);
+}
+
+/*
+ * An edit has ended. Note if it has left @event waiting for a turn, which perf's clock
+ * may be too coarse to show. perf does not call add for each event that waits.
+ */
+void uncore_note_if_waiting(struct uncore_event *event)
+{
+	if (!is_waiting(event->perf))
+		return;
+
+	uncore_note_enabled(event);
 	event->clock.missed_in_period = true;
 }
 
@@ -443,7 +472,7 @@ void uncore_note_deleted(struct uncore_event *event)
 {
 	event->left_for_good = is_disabled(event);
 	if (!event->left_for_good)
-		uncore_note_waiting(event);
+		event->clock.missed_in_period = true;
 }
 
 /* perf is about to zero the count, so what was missed until now no longer matters to it. */

@@ -35,16 +35,13 @@ static int uncore_add(struct perf_event *perf, int flags)
 	int err;
 
 	guard(uncore)(pmu);
-	uncore_note_times(event);
+	uncore_note_enabled(event);
 
 	/* An open that raced with CPU hotplug has missed the migration. Older events will not. */
 	if (perf->cpu != pmu->cpu && !event->claim)
 		return -ENODEV;
 
-	/* A pinned group that does not fit is switched off, and any other waits. */
 	err = uncore_schedule_event(event);
-	if (err && !perf->group_leader->attr.pinned)
-		uncore_note_waiting(event);
 	if (err)
 		return err;
 
@@ -94,6 +91,10 @@ static void uncore_pmu_enable(struct pmu *perf_pmu)
 		uncore_publish(event, UNCORE_NO_CURRENT_READING);
 		uncore_publish_leader(event, UNCORE_NO_CURRENT_READING);
 	}
+
+	list_for_each_entry(event, &pmu->events, pmu_node)
+		if (event->perf->cpu == smp_processor_id())
+			uncore_note_if_waiting(event);
 
 	pmu->nr_editors--;
 	uncore_deferred_schedule(pmu);

@@ -156,6 +156,7 @@ struct uncore_clock {
 	s64 withheld;			/* what perf alone would show, less @shown */
 	u64 tstamp;			/* when perf had last updated the times, as we last saw */
 	u64 tstamp_seen_at;		/* the local_clock() at which we first saw that */
+	u64 not_enabled;		/* @tstamp less time_enabled, as we last saw */
 
 	/* A period is the time since a read or a disable last found the count up to date. */
 	u64 enabled_at_start;
@@ -367,9 +368,9 @@ void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visi
 void uncore_begin_span(struct uncore_event *event, ktime_t since, struct uncore_counter *counter);
 bool uncore_times_are_fresh(const struct uncore_event *event);
 void uncore_withhold_time(struct uncore_event *event);
-void uncore_note_times(struct uncore_event *event);
 void uncore_publish(struct uncore_event *event, ktime_t current_since);
-void uncore_note_waiting(struct uncore_event *event);
+void uncore_note_enabled(struct uncore_event *event);
+void uncore_note_if_waiting(struct uncore_event *event);
 void uncore_note_deleted(struct uncore_event *event);
 void uncore_note_reset(struct uncore_event *event);
 void uncore_note_leader_time(struct uncore_event *member);

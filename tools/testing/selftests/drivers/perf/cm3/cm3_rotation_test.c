@@ -76,6 +76,31 @@ TEST_F(turns, a_steady_load_for_a_second)
 }
 
 /* On eyeq6h, time_enabled alone can be off by a tick, which is 4% of this run. */
+/* perf does not offer the driver an event that is queued behind one that does not fit. */
+TEST_F(turns, a_wait_too_short_for_perfs_clock_is_marked)
+{
+	int cluster = last_cluster(), fds[4];
+	struct reading reading;
+
+	sleep_ms(10);
+	for (int i = 0; i < 4; i++)
+		fds[i] = event_open(NO_LEADER, 0, "mips_cm3_pmu_%d/iocu_requests,iocu%d/",
+				    cluster, i);
+	traffic("cm3 cluster=%d event=2 iocu=3 count=1000", cluster);
+
+	/* Enabling an event makes perf fill the counters again. */
+	for (int i = 0; i < 3; i++)
+		event_disable(fds[i]);
+	event_enable(fds[0]);
+	sleep_ms(10);
+
+	reading = event_read(fds[3]);
+	EXPECT_EQ(0, reading.count);
+	EXPECT_LT(reading.running, reading.enabled);
+	for (int i = 0; i < 4; i++)
+		close(fds[i]);
+}
+
 TEST_F(turns, five_events_each_get_a_turn_in_100_ms)
 {
 	EXPECT_TRUE(estimates_are_within(5, 5, 100, "rate=100000000", 1e8));

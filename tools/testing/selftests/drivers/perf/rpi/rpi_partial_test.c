@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "kselftest_harness.h"
+#include "lib/rule.h"
 #include "lib/vpu.h"
 
 BEFORE_TESTS(need_pmu("rpi"));
@@ -54,6 +55,26 @@ TEST_F(monitor, reset_costs_one_interval)
 	reading = final_reading(fd);
 	EXPECT_RATE(reading, RATE, 0.5);
 	EXPECT_MISSED_MS(reading, 1, 220);
+}
+
+/* perf does not tell an unpatched kernel's driver that an event which waits is disabled. */
+TEST(a_wait_before_a_disable_does_not_mark_a_later_interval)
+{
+	int pinned[RPI_WATCHERS], fd;
+	struct reading before;
+
+	for (int bus = 0; bus < RPI_WATCHERS; bus++)
+		pinned[bus] = event_open(NO_LEADER, EVENT_PINNED, EVENT, RPI_SYSTEM, bus, RTRANS);
+	fd = event_open(NO_LEADER, 0, EVENT, RPI_SYSTEM, RPI_WATCHERS, RTRANS);
+	sleep_ms(10);
+	event_disable(fd);
+	for (int bus = 0; bus < RPI_WATCHERS; bus++)
+		close(pinned[bus]);
+
+	before = event_read(fd);
+	event_enable(fd);
+	rpi_burst(RPI_SYSTEM, RPI_WATCHERS, 1, RTRANS, 1000);
+	EXPECT_TRUE(is_exact(interval(before, event_read(fd)), 1000));
 }
 
 TEST_F(monitor, reset_of_the_other_monitor_costs_nothing)
