@@ -336,11 +336,12 @@ static bool is_waiting(const struct perf_event *perf)
 
 /*
  * How long @event has waited for a turn since perf updated its times. A read adds
- * that first. This is 0 in the edit that ends the turn, which a read can race with.
+ * that first, unless it has raced with the edit that ends the turn.
  */
 static s64 unrecorded_wait(const struct uncore_event *event)
 {
-	if (!is_waiting(event->perf) || event->perf->tstamp != event->clock.tstamp)
+	if (!is_waiting(event->perf) || event->perf->tstamp != event->clock.tstamp ||
+	    event->bank->domain->pmu->nr_editors)
 		return 0;
 	return local_clock() - event->clock.tstamp_seen_at;
 }
@@ -388,9 +389,14 @@ static void publish_time(struct uncore_event *event, ktime_t lag)
 	running = max_t(s64, running, clock->shown - clock->running_at_start);
 	show_running(event, clock->running_at_start + running);
 
-	/* A loss must show even if perf's clock has not moved, so move it by 1 ns. */
-	if (clock->missed_in_period && running == enabled)
+	/*
+	 * A loss must show even if perf's clock has not moved since the last read. So add
+	 * 1 ns, and keep it out of the period, or time_running could catch up with it.
+	 */
+	if (clock->missed_in_period) {
 		perf_event_adjust_time(perf, 1, 0);
+		clock->enabled_at_start++;
+	}
 
 	if (scheduled != enabled && is_in_pinned_group(perf))
 		event->missed_since_reset = true;

@@ -101,6 +101,30 @@ TEST_F(turns, a_wait_too_short_for_perfs_clock_is_marked)
 		close(fds[i]);
 }
 
+TEST_F(turns, a_short_wait_marks_the_interval_between_two_reads)
+{
+	struct reading before, after;
+	int cluster = last_cluster(), fds[3];
+
+	for (int i = 0; i < 3; i++)
+		fds[i] = event_open(NO_LEADER, i < 2 ? EVENT_PINNED : 0,
+				    "mips_cm3_pmu_%d/iocu_requests,iocu%d/", cluster, i);
+	sleep_ms(10);
+	before = event_read(fds[2]);
+	traffic("cm3 cluster=%d event=2 iocu=2 count=1000", cluster);
+
+	for (int i = 0; i < 3; i++)
+		event_disable(fds[i]);
+	event_enable(fds[2]);
+	sleep_ms(10);
+
+	after = event_read(fds[2]);
+	EXPECT_EQ(0, after.count);
+	EXPECT_LT(after.running - before.running, after.enabled - before.enabled);
+	for (int i = 0; i < 3; i++)
+		close(fds[i]);
+}
+
 TEST_F(turns, five_events_each_get_a_turn_in_100_ms)
 {
 	EXPECT_TRUE(estimates_are_within(5, 5, 100, "rate=100000000", 1e8));
