@@ -2,6 +2,8 @@
 # shellcheck shell=sh
 # For tests of perf's JSON. /tmp/wanted lists "METRIC VALUE", worked out from the traffic.
 
+: >/tmp/wanted
+
 # want METRIC AWK_EXPRESSION
 want() {
 	awk "BEGIN { printf \"%s %f\\n\", \"$1\", $2 }" >>/tmp/wanted

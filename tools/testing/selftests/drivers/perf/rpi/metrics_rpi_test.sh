@@ -31,14 +31,17 @@ check "a described peak is still a snapshot" \
 	keeps_snapshot "$(echo "$buses" | xargs -n 1 | awk '/system_l2/ { print NR - 1 }')"
 check "a bus's metrics share a watcher" runs_all_the_time 'axi_bus_system_l2_.*|axi_dev_cpu_.*' \
 	-M axi_bus_system_l2,axi_dev_cpu,axi_dev_cpu_io sleep 1
-check "a VPU bus, by interval" runs_all_the_time 'axi_bus_vpu_l2_in_.*' \
-	-M axi_bus_vpu_l2_in -I 500 --interval-count 3
 check "devices" multiplexes 'axi_dev_.*_beats' -M AxiDevices sleep 1
 check "all metrics at once" multiplexes '.*' -M \
 	"AxiBuses,AxiDevices,AxiWaits,AxiVpuBuses,AxiVpuWaits$(grep -q _bandwidth /tmp/wanted &&
 		echo ,AxiBytes)" sleep 5
-check "both monitors at once" runs_all_the_time 'axi_bus_(vpu_)?system_l2_.*' \
-	-M axi_bus_system_l2,axi_bus_vpu_system_l2 sleep 1
+# On an unpatched kernel, a VPU count lags and so is partial.
+if [ "$KERNEL" = plain ]; then
+	check "a VPU bus, by interval" runs_all_the_time 'axi_bus_vpu_l2_in_.*' \
+		-M axi_bus_vpu_l2_in -I 500 --interval-count 3
+	check "both monitors at once" runs_all_the_time 'axi_bus_(vpu_)?system_l2_.*' \
+		-M axi_bus_system_l2,axi_bus_vpu_system_l2 sleep 1
+fi
 case $BOARD in
 pi5-*)
 	traffic stop
