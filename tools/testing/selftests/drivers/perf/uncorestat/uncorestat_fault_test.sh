@@ -28,6 +28,10 @@ recovers() {
 	has 1 && has 4
 }
 
+second_is_marked() {
+	sed -n 2p /tmp/shown | grep -q "\"name\":\"$row\"[^}]*\"seen\":0"
+}
+
 move_owner() {
 	owner=$(cat "$PMUS/$1/cpumask")
 	cpu "$owner" 0 && cpu "$owner" 1
@@ -71,6 +75,7 @@ esac
 if [ -e /sys/devices/system/cpu/cpu0/online ] && [ "$FAMILY" != cm3 ]; then
 	check "it goes on when the PMU's CPU goes offline" during move_owner "$pmu"
 	check "and is exact before and after" recovers
+	check "the interval with the move is marked" second_is_marked
 fi
 if grep -q . /proc/modules && [ "$DRIVER" = ours ]; then
 	check "it goes on when root tries to unload the driver" during refuses_to_unload
@@ -81,8 +86,7 @@ case $FAMILY in
 rpi)
 	during traffic axi-reset
 	check "it is exact before and after a reset" recovers
-	forget && want cpu seen 0 && want cpu "$key" null
-	check "the interval with the reset is not" eval 'has 2 || { forget; want cpu seen partial; has 2; }'
+	check "the interval with the reset is marked" second_is_marked
 
 	forget && want cpu seen 0 && want cpu "$key" null
 	beside '{rpi_axi_pmu/bus=0/,rpi_axi_pmu/bus=1/,rpi_axi_pmu/bus=2/}:D'
