@@ -337,6 +337,8 @@ int uncore_finish(struct uncore_visit *visit)
 		record_result(bank, visit);
 
 	uncore_for_each_group(group, domain) {
+		uncore_for_each_member(event, group)
+			uncore_note_pause(event, visit);
 		group->is_in_visit &= was_reached(group);
 		if (group->is_in_visit)
 			uncore_end_span(group, visit);

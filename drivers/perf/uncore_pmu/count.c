@@ -24,6 +24,9 @@
 
 #include "internal.h"
 
+/* A pause takes a few register accesses, unless something holds the CPU up. */
+#define LONG_PAUSE	(200 * NSEC_PER_USEC)
+
 static unsigned int nr_counters(const struct uncore_bank *bank)
 {
 	return bank->desc->nr_slots * bank->desc->nr_types;
@@ -193,7 +196,7 @@ static void credit_span(struct uncore_event *event, ktime_t end)
 	event->needs_publishing = true;
 }
 
-static void drop_span(struct uncore_event *event)
+static void note_loss(struct uncore_event *event)
 {
 	/* A peak or a level makes no claim about the time in between its readings. */
 	if (event->kind != UNCORE_SUM)
@@ -204,11 +207,22 @@ static void drop_span(struct uncore_event *event)
 	event->needs_publishing = true;
 }
 
+/* If its bank has stood still for long in @visit, take that time off the span of @event. */
+void uncore_note_pause(struct uncore_event *event, const struct uncore_visit *visit)
+{
+	ktime_t length = visit->ended - visit->began;
+
+	if (!event->bank->batch.paused || !event->counter || length <= LONG_PAUSE)
+		return;
+	event->clock.counted -= length;
+	note_loss(event);
+}
+
 /* Drop the span of @event, and any span of its group that includes the time @when. */
 void uncore_abandon_span(struct uncore_event *event, ktime_t when)
 {
 	event->group->abandoned_at = max(event->group->abandoned_at, when);
-	drop_span(event);
+	note_loss(event);
 }
 
 /* Credit or drop the time of each member of @group up to the readings of @visit. */
@@ -227,7 +241,7 @@ void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visi
 		if (event->kind == UNCORE_SUM ? all_sums_vouched : can_vouch_for_span(event, visit))
 			credit_span(event, uncore_reading_time(visit));
 		else
-			drop_span(event);
+			note_loss(event);
 	}
 }
 

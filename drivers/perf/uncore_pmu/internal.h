@@ -363,6 +363,7 @@ void uncore_distrust_counters(struct uncore_bank *bank);
 ktime_t uncore_next_reading_due(struct uncore_domain *domain);
 bool uncore_span_predates(const struct uncore_event *event, const struct uncore_visit *visit);
 bool uncore_is_last_visit(const struct uncore_event *event, const struct uncore_visit *visit);
+void uncore_note_pause(struct uncore_event *event, const struct uncore_visit *visit);
 void uncore_abandon_span(struct uncore_event *event, ktime_t when);
 void uncore_end_span(struct uncore_group *group, const struct uncore_visit *visit);
 void uncore_begin_span(struct uncore_event *event, ktime_t since, struct uncore_counter *counter);

@@ -135,6 +135,7 @@ struct uncore_slot {
  * @readings: result: the value of each counter in @read, by counter number.
  *	Bits above the counter's width are ignored.
  * @doubtful: result: counters that may have miscounted since their last reading
+ * @paused: result: the slots that keep running had to stand still during the batch
  * @restarted: both input and result. The core sets the counters of the slots in
  *	@start, and the driver adds any other counter whose value it has overwritten.
  * @initial: result: the value from which each counter in @restarted counts on,
@@ -154,6 +155,7 @@ struct uncore_batch {
 	DECLARE_BITMAP(read, UNCORE_MAX_COUNTERS);
 	u64 *readings;
 	DECLARE_BITMAP(doubtful, UNCORE_MAX_COUNTERS);
+	bool paused;
 	DECLARE_BITMAP(restarted, UNCORE_MAX_COUNTERS);
 	u64 *initial;
 };

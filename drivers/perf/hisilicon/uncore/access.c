@@ -330,6 +330,7 @@ int hisi_access(struct uncore_bank_desc *bank, struct uncore_batch *batch)
 		clear_overflow_flags(region);
 
 	if (pauses) {
+		batch->paused = true;
 		pause_unit(region, batch);
 		stage_selection(region, batch);
 	}

@@ -253,7 +253,8 @@ TEST_F(v3, mn_flushes_for_latencies_only)
 	close(start(MN "/snp_dvm_num/"));
 	hisi_burst(MN, "event=0x80", 20);
 	event_disable(latency);
-	EXPECT_EQ(120, hisi_whole_count(latency));
+	/* The model can make a flush so slow that the pause for it is marked. */
+	EXPECT_EQ(120, event_count(latency));
 
 	close(requests);
 	EXPECT_EQ(flushes + 3, hisi_state(MN, "flushes"));
@@ -263,12 +264,19 @@ TEST_F(v3, mn_flush_that_does_not_end_marks_latencies)
 {
 	int latency = start(MN_V2 "/snp_dvm_latency/");
 	int requests = start(MN_V2 "/req_dvmop_num/");
-	struct reading reading;
+	struct reading first = event_read(latency), reading;
+	uint64_t waited;
+	int newcomer;
 
 	hisi_burst(MN_V2, "event=0x80", 100);
-	EXPECT_EQ(100, hisi_whole_count(latency));
+	reading = event_read(latency);
+	EXPECT_EQ(100, reading.count);
+	EXPECT_EQ(reading.enabled - first.enabled, reading.running - first.running);
 	traffic("hisi-fault unit=" MN_V2 " flush=never");
-	close(start(MN_V2 "/snp_dvm_num/"));
+	waited = -now_ns();
+	newcomer = start(MN_V2 "/snp_dvm_num/");
+	waited += now_ns();
+	close(newcomer);
 
 	/* Only the first one is waited for. */
 	for (int i = 0; i < 5; i++) {
@@ -278,7 +286,13 @@ TEST_F(v3, mn_flush_that_does_not_end_marks_latencies)
 		EXPECT_GT(20, accesses_since(before).reads);
 	}
 	hisi_burst(MN_V2, "event=2", 100);
-	EXPECT_EQ(100, hisi_whole_count(requests));
+
+	/* The whole unit stood still during that wait, and its other events say so. */
+	reading = event_read(requests);
+	EXPECT_EQ(100, reading.count);
+	EXPECT_GE(reading.enabled - reading.running, 500000);
+	EXPECT_LT(reading.enabled - reading.running, waited + 100000);
+
 	reading = event_read(latency);
 	EXPECT_EQ(100, reading.count);
 	EXPECT_LT(reading.running, reading.enabled);

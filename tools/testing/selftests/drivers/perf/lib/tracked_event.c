@@ -11,6 +11,8 @@
 
 /* How long a bank may stand still while it is reprogrammed */
 constexpr uint64_t PAUSE_NS = 10000;
+/* The host can hold a CPU up in a pause. One that is longer than this has to be marked. */
+constexpr uint64_t HOST_PAUSE_NS = 200000;
 /* A worker's wake-up and its firmware call, behind a call that was already under way */
 constexpr uint64_t CALL_NS = 1500000;
 /* The same on the host's clock, where calls take longer */
@@ -30,6 +32,11 @@ static bool is_on(const struct tracked_event *event)
 	return event->is_enabled && event->leader->is_enabled;
 }
 
+static uint64_t pause_ns(void)
+{
+	return clock_is_virtual() ? PAUSE_NS : HOST_PAUSE_NS;
+}
+
 /* Did perf wait for the hardware, in each call since @time? */
 static bool is_in_sync(const struct bank *bank, uint64_t time)
 {
@@ -40,7 +47,7 @@ static bool is_in_sync(const struct bank *bank, uint64_t time)
 static uint64_t edge_ns(const struct bank *bank)
 {
 	if (!bank->sleeps)
-		return PAUSE_NS;
+		return pause_ns();
 	return clock_is_virtual() ? CALL_NS : HOST_CALL_NS;
 }
 
@@ -49,7 +56,7 @@ static void note_switch(struct tracked_event *leader, uint64_t began_at)
 {
 	uint64_t now = now_ns();
 
-	allowance_add(leader->bank, PAUSE_NS);
+	allowance_add(leader->bank, pause_ns());
 	for (struct tracked_event *member = leader; member; member = member->next) {
 		if (leader->is_enabled != !!member->in_group.enabled_at)
 			ledger_switch(&member->in_group, leader->is_enabled, began_at, now);
@@ -165,7 +172,7 @@ void tracked_reset(struct tracked_event *event)
 	ledger_reset(&event->in_group, can_cross);
 	if (kernel_is_patched())
 		event->gapless_since = began_at;
-	allowance_add(event->bank, PAUSE_NS);
+	allowance_add(event->bank, pause_ns());
 }
 
 /* A pinned event that did not fit reads as empty, even into a buffer that is too short. */
@@ -209,7 +216,7 @@ void tracked_close(struct tracked_event *event)
 	history_add("close %d", event->fd);
 	close(event->fd);
 	event->fd = 0;
-	allowance_add(event->bank, PAUSE_NS);
+	allowance_add(event->bank, pause_ns());
 	was_running = event->is_enabled && !may_have_been_thrown_off(event) &&
 		      !disturbances_since(event->bank, began_at);
 	crowd_remove(&event->attr);
