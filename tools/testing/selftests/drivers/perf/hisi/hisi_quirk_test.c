@@ -272,6 +272,7 @@ TEST_F(v3, mn_flush_that_does_not_end_marks_latencies)
 	reading = event_read(latency);
 	EXPECT_EQ(100, reading.count);
 	EXPECT_EQ(reading.enabled - first.enabled, reading.running - first.running);
+	EXPECT_EQ(0, hisi_whole_count(requests));
 	traffic("hisi-fault unit=" MN_V2 " flush=never");
 	waited = -now_ns();
 	newcomer = start(MN_V2 "/snp_dvm_num/");
